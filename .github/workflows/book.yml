@@ -90,7 +90,7 @@ jobs:
         run: |
           gh auth setup-git
           git init -q -b colab-notebooks
-          git add chapters
+          git add .
           git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
             commit -q -m "Copy the chapters of $GITHUB_SHA for Colab"
           git push --force "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" colab-notebooks

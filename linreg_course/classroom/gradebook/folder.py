@@ -12,8 +12,12 @@ from linreg_course.classroom import ClassroomError
 from linreg_course.classroom.assign.assignment import Assignment
 from linreg_course.classroom.execute.verdicts import Execution
 from linreg_course.classroom.gradebook import format_1
+from linreg_course.classroom.gradebook.by_hand.marking_table import (
+    MARKING,
+    read_marking,
+    take_edits,
+)
 from linreg_course.classroom.gradebook.grades_table import GRADES, check_grades
-from linreg_course.classroom.gradebook.marking_table import MARKING, read_marking, take_edits
 from linreg_course.classroom.gradebook.record import FORMAT, RECORD, AssignmentKey, Record
 from linreg_course.classroom.stored import digest, read_json, stored_format
 

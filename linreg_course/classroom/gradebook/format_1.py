@@ -5,8 +5,12 @@ from pathlib import Path
 
 from linreg.datasets.sheets.sheet import heading
 from linreg_course.classroom.assign.assignment import Assignment
+from linreg_course.classroom.gradebook.by_hand.marking_table import (
+    MARKING,
+    read_marking,
+    take_edits,
+)
 from linreg_course.classroom.gradebook.grades_table import GRADES, read_grades
-from linreg_course.classroom.gradebook.marking_table import MARKING, read_marking, take_edits
 from linreg_course.classroom.gradebook.record import (
     FORMAT,
     RECORD,

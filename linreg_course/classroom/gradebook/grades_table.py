@@ -6,8 +6,8 @@ from pathlib import Path
 from linreg.datasets.sheets.sheet import heading
 from linreg_course.classroom import ClassroomError
 from linreg_course.classroom.assign.assignment import Assignment
-from linreg_course.classroom.gradebook.hand_marks import is_replaced
-from linreg_course.classroom.gradebook.marking_table import MARKING, RowOwners
+from linreg_course.classroom.gradebook.by_hand.hand_marks import is_replaced
+from linreg_course.classroom.gradebook.by_hand.marking_table import MARKING, RowOwners
 from linreg_course.classroom.gradebook.marks import Grade
 from linreg_course.classroom.gradebook.record import Record, Snapshot
 from linreg_course.classroom.tables import TableRow, as_written, number, read_table

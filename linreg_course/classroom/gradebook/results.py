@@ -9,14 +9,14 @@ import msgspec
 
 from linreg_course.classroom.assign.assignment import Assignment
 from linreg_course.classroom.execute.verdicts import Execution
-from linreg_course.classroom.gradebook.grades_table import GRADES, grades_row
-from linreg_course.classroom.gradebook.marking_table import (
+from linreg_course.classroom.gradebook.by_hand.marking_table import (
     COLUMNS,
     MARKING,
     line_of,
     marking_rows,
     new_version,
 )
+from linreg_course.classroom.gradebook.grades_table import GRADES, grades_row
 from linreg_course.classroom.gradebook.marks import Grade, grade_of
 from linreg_course.classroom.gradebook.pages import FEEDBACK, page_names
 from linreg_course.classroom.gradebook.record import (

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from linreg_course.classroom import ClassroomError
 from linreg_course.classroom.assign.assignment import Assignment
-from linreg_course.classroom.gradebook.hand_marks import corrects, is_replaced
+from linreg_course.classroom.gradebook.by_hand.hand_marks import corrects, is_replaced
 from linreg_course.classroom.gradebook.marks import Grade, Mark
 from linreg_course.classroom.gradebook.record import Column, Edit, MarkingLine, Record, Snapshot
 from linreg_course.classroom.ids import loose_id
