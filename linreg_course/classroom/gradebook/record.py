@@ -27,6 +27,8 @@ class Edit:
         The run that wrote the table in which it was typed, or 0 if that is not known.
     run
         The run that took it in.
+    marker, time
+        Who typed it into the marking page, and when. Both are empty if it came from a spreadsheet.
     """
 
     exercise: str
@@ -37,6 +39,8 @@ class Edit:
     seen: int
     run: int
     source: str
+    marker: str = ""
+    time: str = ""
 
 
 @dataclass(frozen=True, slots=True)
