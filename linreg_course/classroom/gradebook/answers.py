@@ -1,4 +1,4 @@
-"""What a student gave for each exercise: code with its verdict, or text and pictures."""
+"""What a student gave for each exercise: code with its verdict, or text, pictures and plots."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,41 +7,83 @@ from linreg_course.classroom import limits
 from linreg_course.classroom.assign.assignment import Assignment, SetExercise
 from linreg_course.classroom.assign.cells import NotebookCell
 from linreg_course.classroom.execute.verdicts import Execution, Verdict
-from linreg_course.classroom.intake.notebooks import is_work
+from linreg_course.classroom.intake.notebooks import Notebook, Output, is_work
 from linreg_course.classroom.intake.submissions import Submission
 from linreg_course.classroom.stored import digest
 
 
 @dataclass(frozen=True, slots=True)
+class Part:
+    """One cell of an answer that a person marks. Only code has an output."""
+
+    cell: NotebookCell
+    output: Output | None
+
+    @property
+    def pictures(self) -> tuple[str, ...]:
+        return self.output.plots if self.output else self.cell.pictures
+
+
+@dataclass(frozen=True, slots=True)
 class Answer:
-    """What a student gave for an exercise, and what the grader made of it."""
+    """What a student gave for an exercise, and what the grader made of it.
+
+    Attributes
+    ----------
+    parts
+        Empty if the exercise is automatic, and `text` is its code.
+    setting
+        Fingerprints of what a marker sees besides the text, for `is_same_answer`.
+    """
 
     verdict: Verdict
     text: str = ""
-    pictures: tuple[str, ...] = ()
+    parts: tuple[Part, ...] = ()
+    setting: tuple[str, ...] = ()
+
+    @property
+    def pictures(self) -> tuple[str, ...]:
+        """The fingerprints of its pasted pictures and its plots."""
+        return tuple(picture for part in self.parts for picture in part.pictures)
 
     @property
     def fingerprint(self) -> str:
         """Code that starts to pass is a new answer, though it may be a helper that changed."""
-        return digest("".join([self.text, *self.pictures, "passed" * self.passed]))
+        pasted = [picture for part in self.parts for picture in part.cell.pictures]
+        own = digest("".join([self.text, *pasted, "passed" * self.passed]))
+        return "/".join([own, *self.setting])
 
     @property
     def passed(self) -> bool:
         return self.verdict.status == "passed"
 
 
+def is_same_answer(old: tuple[str, str], new: tuple[str, str]) -> bool:
+    """Whether a mark for one holds for the other. Each is a notebook's and an answer's fingerprint.
+
+    The same code may draw a slightly different plot each time, so a plot has changed only if some
+    code has too. Fingerprints that were stored before they had a setting are judged without it.
+    """
+    (old_text, *old_setting), (text, *setting) = old[1].split("/"), new[1].split("/")
+    is_same_text = old_text == text or (bool(new[0]) and old[0] == new[0])
+    match old_setting, setting:
+        case [old_files, old_plots, old_code], [files, plots, code]:
+            return is_same_text and old_files == files and (old_plots == plots or old_code == code)
+    return is_same_text
+
+
 def answers_of(
     assignment: Assignment, submission: Submission, execution: Execution
 ) -> Iterator[Answer]:
-    written = {exercise.id for exercise in assignment.exercises if not exercise.automatic}
     for exercise in assignment.exercises:
-        if not submission.notebook:
+        if not (notebook := submission.notebook):
             answer = Answer(Verdict("absent" if submission.is_missing else "not graded"))
         elif exercise.automatic:
             verdict = execution.verdicts[exercise.id]
             answer = Answer(verdict, verdict.code)
         else:
-            answer = _written(exercise, submission.notebook.cells, written, bool(submission.extras))
+            answer = _written(exercise, assignment, notebook, bool(submission.extras))
+            answer = replace(answer, setting=_setting(answer, submission, notebook))
         if not answer.passed and (files := submission.also_answered_in(exercise.id)):
             reason = f"Nothing is under its heading here, but there is an answer in {files}."
             answer = replace(answer, verdict=Verdict("unjudged", reason))
@@ -49,26 +91,43 @@ def answers_of(
 
 
 def _written(
-    exercise: SetExercise, cells: Sequence[NotebookCell], written: set[str], extras: bool
+    exercise: SetExercise, assignment: Assignment, notebook: Notebook, extras: bool
 ) -> Answer:
-    work = list(filter(is_work, cells))
-    if own := [cell for cell in work if cell.exercise == exercise.id]:
-        return _prose(Verdict("written"), own)
+    def draws(cell: NotebookCell) -> bool:
+        return cell.number in notebook.outputs and bool(notebook.outputs[cell.number].plots)
 
-    elsewhere = [c for c in work if c.type != "code" and c.exercise not in written]
-    if not any(cell.exercise == exercise.id for cell in cells):
-        # Without its heading, the answer falls under the one above.
-        texts = [cell for cell in work if cell.type != "code"]
-        return _prose(Verdict("unjudged", "Its heading is gone from the notebook."), texts)
+    under = [cell for cell in notebook.cells if cell.exercise == exercise.id]
+    if any(map(is_work, under)):
+        own = [cell for cell in under if is_work(cell) or (cell.role == "answer" and draws(cell))]
+        return _from_cells(Verdict("written"), own, notebook)
+
+    homes = {(cell.exercise, cell.role, cell.type) for cell in assignment.handout}
+    wants_plot = (exercise.id, "answer", "code") in homes
+    work = filter(is_work, notebook.cells)
+    maybe = [cell for cell in work if cell.type != "code" or (wants_plot and draws(cell))]
+    if not under:  # without its heading, the answer falls under the one above
+        reason = "Its heading is gone from the notebook."
+        return _from_cells(Verdict("unjudged", reason), maybe, notebook)
+    written = {exercise.id for exercise in assignment.exercises if not exercise.automatic}
+    elsewhere = [cell for cell in maybe if cell.exercise not in written or cell.type == "code"]
     if elsewhere or extras:
-        place = "text elsewhere in the notebook" if elsewhere else "another file"
+        found = "a plot" if any(map(draws, elsewhere)) else "text"
+        place = f"{found} elsewhere in the notebook" if elsewhere else "another file"
         reason = f"Nothing is written under its heading, but there is {place}."
-        return _prose(Verdict("unjudged", reason), elsewhere)
+        return _from_cells(Verdict("unjudged", reason), elsewhere, notebook)
     return Answer(Verdict("untouched", "Nothing is written under its heading."))
 
 
-def _prose(verdict: Verdict, cells: Sequence[NotebookCell]) -> Answer:
+def _from_cells(verdict: Verdict, cells: Sequence[NotebookCell], notebook: Notebook) -> Answer:
     text = "\n\n".join(cell.source.strip() for cell in cells)
     if len(text) > limits.SHOWN_CHARACTERS:
         text = f"{text[: limits.SHOWN_CHARACTERS]}\n[The rest is in the notebook.]"
-    return Answer(verdict, text, tuple(picture for cell in cells for picture in cell.pictures))
+    return Answer(verdict, text, tuple(Part(c, notebook.outputs.get(c.number)) for c in cells))
+
+
+def _setting(answer: Answer, submission: Submission, notebook: Notebook) -> tuple[str, str, str]:
+    # A file's size tells a new photograph from an old one, under any name and without reading it.
+    sizes = sorted({upload.size for upload in submission.extras})
+    plots = [plot for part in answer.parts if part.output for plot in part.output.plots]
+    code = [cell.source for cell in notebook.cells if cell.type == "code"]
+    return digest(repr(sizes)), digest(repr(plots)), digest(repr((len(plots), code)))

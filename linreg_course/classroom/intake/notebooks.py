@@ -1,11 +1,12 @@
 """A notebook that was handed in: which exercise each cell belongs to, and the id typed in it."""
 
+import base64
 import json
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from linreg_course.classroom import limits
@@ -24,6 +25,7 @@ ID_LINE = re.compile(
 _LONGEST_ID = 100
 _PASTED = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 _PICTURE_LINK = re.compile(r"!\[[^\[\]\n]*\]\((attachment:[^()\n]*(\(\d+\)[^()\n]*)?|picture)\)")
+_MOST_PRINTED = 2_000  # characters
 
 
 class WrongNotebook(Unreadable):
@@ -31,11 +33,23 @@ class WrongNotebook(Unreadable):
 
 
 @dataclass(frozen=True, slots=True)
+class Output:
+    """What the saved notebook shows under a code cell. `plots` are fingerprints."""
+
+    was_run: bool
+    printed: str
+    plots: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Notebook:
+    """`outputs` are by cell number, for cells with plots and those that a person will mark."""
+
     upload: Upload
     digest: str
     cells: tuple[NotebookCell, ...]
     typed_id: str
+    outputs: dict[int, Output] = field(default_factory=dict, compare=False)
 
     @property
     def has_work(self) -> bool:
@@ -48,14 +62,15 @@ class Notebook:
     def pictures(self) -> dict[str, str]:
         """Each picture's data address, by its fingerprint. A class's worth is too much to hold."""
         cells = json.loads(self.upload.read())["cells"]
-        return {digest(picture): picture for cell in cells for picture in _pictures(cell)}
+        return {digest(p): p for cell in cells for p in (*_pictures(cell), *_plots(cell))}
 
 
 def is_work(cell: NotebookCell) -> bool:
     """Whether the student wrote something in a cell, other than their id."""
     if cell.untouched:
         return False
-    return cell.role != "id" or bool(re.sub(r"#.*", "", ID_LINE.sub("", cell.source)).strip())
+    may_be_id = cell.role == "id" or (cell.exercise == OPENING and cell.type == "code")
+    return not may_be_id or bool(re.sub(r"#.*", "", ID_LINE.sub("", cell.source)).strip())
 
 
 def may_set(name: str, source: str) -> bool:
@@ -67,7 +82,7 @@ def read_notebook(upload: Upload, assignment: Assignment) -> Notebook:
     if not upload.is_notebook:
         raise Unreadable("is not a Jupyter notebook (.ipynb)")
     data = upload.read()
-    parsed = _parse(data)
+    parsed, outputs = _parse(data)
     cells = tuple(_placed(list(_recognised(parsed, assignment.handout))))
     # In another homework's handout, a function with an answer's name is only a helper.
     is_a_handout = any(cell.role == "answer" for cell in parsed)
@@ -75,7 +90,10 @@ def read_notebook(upload: Upload, assignment: Assignment) -> Notebook:
     code = "\n".join(cell.source for cell in cells if cell.type == "code")
     if not any(cell.exercise for cell in cells) and not any(may_set(n, code) for n in names):
         raise WrongNotebook("holds none of this assignment's exercises")
-    return Notebook(upload, digest(data), cells, _typed_id(cells))
+    by_hand = {exercise.id for exercise in assignment.exercises if not exercise.automatic}
+    wanted = {cell.number for cell in cells if cell.exercise in by_hand}
+    outputs = {n: output for n, output in outputs.items() if n in wanted or output.plots}
+    return Notebook(upload, digest(data), cells, _typed_id(cells), outputs)
 
 
 def _typed_id(cells: Sequence[NotebookCell]) -> str:
@@ -152,7 +170,7 @@ def _squeeze(source: str) -> str:
     return "\n".join(_lines(source))
 
 
-def _parse(data: bytes) -> list[NotebookCell]:
+def _parse(data: bytes) -> tuple[list[NotebookCell], dict[int, Output]]:
     if not data.strip():
         raise Unreadable("is empty")
     try:
@@ -161,21 +179,24 @@ def _parse(data: bytes) -> list[NotebookCell]:
         if len(stored) > limits.CELLS:
             raise Unreadable(f"has more than {limits.CELLS:,} cells")
         cells = [_cell(cell, number) for number, cell in enumerate(stored, start=1)]
+        outputs = {c.number: _output(stored[c.number - 1]) for c in cells if c.type == "code"}
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Unreadable("is damaged, or is not a Jupyter notebook") from None
     if sum(len(cell.source) for cell in cells) > limits.SOURCE_CHARACTERS:
         raise Unreadable(f"has more than {limits.SOURCE_CHARACTERS:,} characters of code and text")
-    return cells
+    return cells, outputs
 
 
 def _cell(stored: Any, number: int) -> NotebookCell:
     kind, source = str(stored["cell_type"]), "".join(stored.get("source") or "")
     if kind != "code":
         source = _PICTURE_LINK.sub("[picture]", _PASTED.sub("picture", source))
-    tag = (stored.get("metadata") or {}).get(TAG)
+    metadata = stored.get("metadata") or {}
+    if metadata.get("id") == "view-in-github":  # a badge that Colab adds
+        source = ""
+    tag = metadata.get(TAG)
     tag = tag if isinstance(tag, dict) else {}
-    outputs = [output for output in stored.get("outputs") or () if isinstance(output, dict)]
-    failed = any(output.get("output_type") == "error" for output in outputs)
+    failed = any(output.get("output_type") == "error" for output in _outputs(stored))
     return NotebookCell(
         kind,
         source.encode(errors="replace").decode(),
@@ -185,6 +206,51 @@ def _cell(stored: Any, number: int) -> NotebookCell:
         ran=bool(stored.get("execution_count")) and not failed,
         pictures=tuple(map(digest, _pictures(stored))),
     )
+
+
+def _outputs(stored: Any) -> list[dict[str, Any]]:
+    return [output for output in stored.get("outputs") or () if isinstance(output, dict)]
+
+
+def _output(stored: Any) -> Output:
+    printed = []
+    for output in _outputs(stored):
+        if output.get("output_type") == "error":
+            printed.append(f"{output.get('ename')}: {output.get('evalue')}\n")
+        elif output.get("name") == "stdout":
+            printed.append(_text(output.get("text")))
+        elif not _plot(output) and (value := _data(output, "text/plain")):
+            printed.append(f"{value}\n")
+    text = "".join(printed).rstrip().encode(errors="replace").decode()
+    return Output(
+        bool(stored.get("execution_count") or _outputs(stored)),
+        text[:_MOST_PRINTED] + "\n[The rest is in the notebook.]" * (len(text) > _MOST_PRINTED),
+        tuple(map(digest, _plots(stored))),
+    )
+
+
+def _text(stored: Any) -> str:
+    """A damaged output is no reason to refuse a notebook."""
+    return "".join(map(str, stored)) if isinstance(stored, list) else str(stored or "")
+
+
+def _data(output: dict[str, Any], kind: str) -> str:
+    return _text(bundle.get(kind)) if isinstance(bundle := output.get("data"), dict) else ""
+
+
+def _plots(stored: Any) -> list[str]:
+    return list(filter(None, map(_plot, _outputs(stored))))
+
+
+def _plot(output: dict[str, Any]) -> str:
+    """The data address of an output's picture. One that comes in several forms counts once."""
+    for kind in ("image/png", "image/jpeg", "image/svg+xml"):
+        if content := _data(output, kind):
+            if kind == "image/svg+xml":  # the only one that a notebook holds as text
+                content = base64.b64encode(content.encode(errors="replace")).decode()
+            found = _PASTED.match(f"data:{kind};base64,{''.join(content.split())}")
+            return found[0] if found else ""
+    return ""
 
 
 def _pictures(stored: Any) -> list[str]:

@@ -1,4 +1,4 @@
-"""marking.csv, the one place for hand marks: its rows, and the edits in any copy of it."""
+"""marking.csv: its rows, and the edits in any copy of it, such as the marking page saves."""
 
 import re
 import secrets
@@ -29,6 +29,7 @@ from linreg_course.personal import exact_id
 MARKING = "marking.csv"
 COLUMNS = ["student", "exercise", "mark", "max", "comment", "answer", "note", "file", "version"]
 _NEEDED = COLUMNS[:3]
+_FROM_THE_PAGE = ["marker", "marktime", "commenttime", "fingerprint"]
 
 
 def new_version(run: int) -> str:
@@ -117,7 +118,8 @@ def take_edits(
     """The record with a table's edits added, and what to say of those that were not taken.
 
     A cell is an edit if it differs from what its own version of the table showed. Rows with no
-    version are taken to be from the run `usual`, or else from the same run as the others.
+    version are taken to be from the run `usual`, or else from the same run as the others. The
+    marking page says itself which cells are edits, by the time at which each was typed.
     """
     runs = {version: run for run, version in enumerate(record.versions, start=1) if version}
     latest, known = len(record.versions), RowOwners(record)
@@ -137,20 +139,22 @@ def take_edits(
             continue
         for place, snapshot in owners.items():
             shown = snapshot.lines.get(name, MarkingLine()) if seen else MarkingLine()
-            if shown.rest not in ("", line.rest) and row["version"]:
+            if shown.rest not in ("", line.rest) and row["version"] and not row["marker"]:
                 passed_over.append(row.number)
-            if line.mark == shown.mark:  # put back as it was, or another marker's copy: who knows?
+            # Put back as it was, or another marker's copy: who knows?
+            if line.mark == shown.mark and not row["marker"]:
                 cell = name, "mark", seen, path.name
                 own = [e for e in edits[place] if (e.exercise, e.column, e.seen, e.source) == cell]
                 if any(e.run <= latest and not is_replaced(e, edits[place]) for e in own):
                     undone.append(row.number)
             for column, text in _changes(row, line, shown):
-                if column == "mark":
-                    _check_mark(text, name, assignment, where)
                 about = snapshot.digest, snapshot.answers.get(name, "")
                 edit = Edit(name, column, text, *about, seen, latest + 1, path.name)
+                edit = _signed(edit, row, shown) if row["marker"] else edit
                 if not (repeats := [old for old in edits[place] if _repeats(edit, old)]):
                     if column == "mark":
+                        _check_mark(text, name, assignment, where)
+                    if column == "mark" and not edit.marker:
                         notices += [
                             f"{where}: it replaces the {old.text or 'blank'} that this copy gave."
                             for old in edits[place]
@@ -158,14 +162,14 @@ def take_edits(
                         ]
                     edits[place].append(edit)
                     count += column == "mark" and bool(text)
-                    if column == "mark" and not text:
+                    if column == "mark" and not text and shown.mark:
                         notices.append(f"{where}: the mark of {shown.mark} was emptied.")
-                elif all(is_replaced(old, edits[place]) for old in repeats):
+                elif not edit.marker and all(is_replaced(old, edits[place]) for old in repeats):
                     notices.append(f"{where}: its {column} has been changed since, and stays so.")
 
     if count:
         notices.insert(0, f"Marks taken from {path}: {count}.")
-    if 0 < usual < latest:
+    if 0 < usual < latest and not any(row["marker"] for row in rows):
         notices.append(f"{path} is an older copy. Cells left as they were in it changed nothing.")
     if undone:
         notices.append(
@@ -177,7 +181,8 @@ def take_edits(
         notices.append(
             f"{path}: only marks and comments are taken. Not taken: the rest of row {listed}."
         )
-    for title in sorted({t for row in rows for t in row.cells if row[t] and t not in COLUMNS}):
+    filled = {title for row in rows for title in row.cells if row[title]}
+    for title in sorted(filled.difference(COLUMNS, _FROM_THE_PAGE)):
         notices.append(f"{path}: the column '{title}' was not taken.")
 
     everyone = [replace(h, edits=tuple(own)) for h, own in zip(record.everyone, edits, strict=True)]
@@ -189,12 +194,22 @@ def take_edits(
 
 def _changes(row: TableRow, line: MarkingLine, shown: MarkingLine) -> Iterator[tuple[Column, str]]:
     # Nobody who adds a row, or deletes a column, means to empty a cell.
-    written_by_us = bool(row["version"] or row["max"])
-    if line.mark != shown.mark and (line.mark or written_by_us):
+    written_by_us = bool(row["version"] or row["max"]) and not row["marker"]
+    if row["marktime"] or (line.mark != shown.mark and (line.mark or written_by_us)):
         yield "mark", line.mark
     may_empty = written_by_us and "comment" in row.cells
-    if not _is_unchanged(line.comment, shown.comment) and (line.comment or may_empty):
+    is_changed = not _is_unchanged(line.comment, shown.comment) and (line.comment or may_empty)
+    if row["commenttime"] or is_changed:
         yield "comment", line.comment
+
+
+def _signed(edit: Edit, row: TableRow, shown: MarkingLine) -> Edit:
+    """An edit with what the marking page knows of it."""
+    edit = replace(edit, marker=row["marker"], time=row[f"{edit.column}time"])
+    if not edit.seen:  # the page of another results folder, whose answers may have been others
+        return replace(edit, digest="", answer=row["fingerprint"])
+    # To type into an empty cell and rub it out again settles no dispute.
+    return edit if edit.text or getattr(shown, edit.column) else replace(edit, seen=0)
 
 
 def _is_unchanged(comment: str, shown: str) -> bool:
