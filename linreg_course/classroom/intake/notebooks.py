@@ -67,7 +67,7 @@ class Notebook:
 
 def is_work(cell: NotebookCell) -> bool:
     """Whether the student wrote something in a cell, other than their id."""
-    if cell.untouched:
+    if cell.untouched or cell.role == "data":
         return False
     may_be_id = cell.role == "id" or (cell.exercise == OPENING and cell.type == "code")
     return not may_be_id or bool(re.sub(r"#.*", "", ID_LINE.sub("", cell.source)).strip())
