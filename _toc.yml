@@ -40,7 +40,7 @@ parts:
       - file: playground
   - caption: Exercises
     chapters:
-      - file: exercises/index
+      - file: exercises/index # `make refresh` lists the sets below, to follow the chapters
       - file: exercises/01-model
       - file: exercises/02-cost
       - file: exercises/03-gradient-descent

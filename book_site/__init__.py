@@ -3,6 +3,7 @@
 from sphinx.application import Sphinx
 
 PARTS = (
+    "edition",
     "figures",
     "launch",
     "live",

@@ -11,9 +11,8 @@ from sphinx.application import Sphinx
 
 from linreg_course import load_exercises
 from linreg_course.exercises import first_edition
-from linreg_course.exercises.book import CHAPTERS
 
-OLD_STEMS = {int(stem[:2]): stem for stem in (CHAPTERS[11][0], *first_edition.RENAMED)}
+OLD_STEMS = {int(stem[:2]): stem for stem in ("11-diagnostics", *first_edition.RENAMED)}
 RENAMED_PAGES = {
     **{f"chapters/{old}": f"chapters/{new}" for old, new in first_edition.RENAMED.items()},
     "exercises/12-numerical-accuracy": "exercises/15-numerical-accuracy",
@@ -59,7 +58,7 @@ def signposts(page: str) -> str:
     places = {
         nodes.make_id(heading): (section.page, str(section))
         for (chapter, heading), section in first_edition.MOVED.items()
-        if page == f"chapters/{OLD_STEMS[chapter]}"
+        if page == f"chapters/{OLD_STEMS[chapter]}" and section.page
     }
     if page == f"exercises/{OLD_STEMS[11]}":
         for anchor, name in LEFT_DIAGNOSTICS.items():

@@ -5,6 +5,8 @@ import re
 
 from sphinx.application import Sphinx
 
+from book_site.edition import for_edition
+
 # Jupyter's anchors keep a heading's capitals and punctuation, and MyST's do not.
 SECTION_LINK = re.compile(r"(\]\([\w./-]*#)([^)\s]+)")
 
@@ -20,8 +22,11 @@ def respell(app: Sphinx, page: str, source: list[str]) -> None:
         notebook = json.loads(source[0])
         for cell in notebook["cells"]:
             if cell["cell_type"] == "markdown":
-                cell["source"] = for_myst("".join(cell["source"]))
+                text = for_edition("".join(cell["source"]), page, app.env.found_docs)
+                cell["source"] = for_myst(text)
         source[0] = json.dumps(notebook)
+    else:
+        source[0] = for_edition(source[0], page, app.env.found_docs)
 
 
 def setup(app: Sphinx) -> None:

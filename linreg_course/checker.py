@@ -8,7 +8,7 @@ from linreg_course.checking.feedback import Feedback
 from linreg_course.checking.judging import judge
 from linreg_course.checking.recording import record
 from linreg_course.exercises import first_edition
-from linreg_course.exercises.catalogue import find_exercise, load_exercises
+from linreg_course.exercises.catalogue import bank, find_exercise, load_exercises
 from linreg_course.personal import DEFAULT_STUDENT
 
 
@@ -39,7 +39,9 @@ def check(
     >>> feedback.passed
     True
     """
-    exercise = find_exercise(exercise_id, load_exercises(folder) if folder else load_exercises())
+    # A notebook may be older than the edition, so exercises that are now left out count too.
+    exercises = {e.id: e for e in bank()} | (load_exercises(folder) if folder else {})
+    exercise = find_exercise(exercise_id, exercises)
     calls = record(answer, exercise.inputs(), exercise.forbid)
     feedback = judge(exercise, calls, student=student)
     if not feedback.passed and exercise.id in first_edition.GIVEN:

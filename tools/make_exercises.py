@@ -11,7 +11,7 @@ import contextlib
 import io
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,8 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from linreg_course import load_exercises
-from linreg_course.exercises.book import CHAPTERS, REVIEWS, Section
+from linreg_course.exercises.book import Section, find_chapter
+from linreg_course.exercises.catalogue import BANK, bank
 from linreg_course.exercises.cells import IMPORTS, Cell, exercise_cells, for_jupyter, needs_note
 from linreg_course.exercises.model import LIBRARIES, Exercise
 from linreg_course.exercises.parser import CODE_BLOCK
@@ -41,9 +42,24 @@ def sets() -> dict[str, dict[str, Exercise]]:
     found: dict[str, dict[str, Exercise]] = {}
     for exercise in load_exercises().values():
         members = found.setdefault(exercise.set_name, {})
-        label = f"R{REVIEWS[exercise.chapter]}" if exercise.review else exercise.chapter
-        members[f"{label}.{len(members) + 1}"] = exercise
+        label = f"R{_review_number(exercise)}" if exercise.review else exercise.chapter
+        members[f"{label}.{len(members) + 1}".removeprefix("0.")] = exercise
     return found
+
+
+def _review_number(exercise: Exercise) -> str:
+    return exercise.set_name.removeprefix("review-")
+
+
+def with_sets(toc: str) -> str:
+    """The text of _toc.yml, with the sets' pages listed in order after the exercises' index."""
+    toc = re.sub(r"^ *- file: exercises/(?!index\b).*\n?", "", toc, flags=re.MULTILINE)
+    return re.sub(
+        r"^( *- file: exercises/)index\b.*",
+        lambda index: "\n".join([index[0], *(index[1] + stem for stem in sets())]),
+        toc,
+        flags=re.MULTILINE,
+    )
 
 
 def page(exercises: dict[str, Exercise]) -> str:
@@ -67,7 +83,7 @@ def page(exercises: dict[str, Exercise]) -> str:
             parts.append(
                 _fenced(gap.join(c.source for c in cells if c.role in ("answer", "check")))
             )
-        parts += _help(exercise, _myst_link(exercise.section) if exercise.section else "")
+        parts += _help(exercise, _myst_link)
     return "\n\n".join(parts) + "\n"
 
 
@@ -82,8 +98,8 @@ def practice_notebook(exercises: dict[str, Exercise]) -> NotebookNode:
     cells = [_text(f"{title}\n\n{opening}\n\n{advice}"), _code(SET_UP)]
     for number, exercise in exercises.items():
         cells += exercise_cells(exercise, number)
-        link = f"../../{exercise.section.in_jupyter}" if exercise.section else ""
-        cells += map(_text, _help(exercise, link))  # apart, as a double click opens a whole cell
+        folds = _help(exercise, lambda section: f"../../{section.in_jupyter}")
+        cells += map(_text, folds)  # apart, as a double click opens a whole cell
     notebook = _notebook(cells)
     if libraries := _needs(exercises):
         notebook.metadata["needs"] = libraries  # which keeps it out of JupyterLite
@@ -140,18 +156,20 @@ def _solution_cells(exercise: Exercise) -> Iterator[Cell]:
 
 def _opening(exercises: dict[str, Exercise], root: str) -> tuple[str, str]:
     first, *_ = exercises.values()
-    stem, title = CHAPTERS[first.chapter]
     minutes = sum(exercise.minutes for exercise in exercises.values())
-    link = f"[Chapter {first.chapter}]({root}chapters/{stem}.ipynb)"
+    link = f"[{first.home if first.chapter else first.home.title}]({root}{first.home.file})"
     if first.review:
-        heading = f"# Review {REVIEWS[first.chapter]}: Chapters 1 to {first.chapter}"
+        heading = f"# Review {_review_number(first)}: Chapters 1 to {first.chapter}"
         course = f"mix everything up to {link}, so deciding which idea applies is part of the work"
     else:
-        heading, course = f"# Exercises {first.chapter}: {title}", f"follow {link}"
+        heading = f"# Exercises {first.chapter}: {first.home.title}".replace(" 0:", ":", 1)
+        course = f"follow {link}"
     opening = (
         f"These {len(exercises)} exercises {course}. They start with the easiest, "
         f"and take about {minutes} minutes in all."
     )
+    if len(exercises) == 1:
+        opening = f"This exercise goes with {link}, and takes about {minutes} minutes."
     if libraries := _needs(exercises):
         opening += f" This set needs {needs_note(libraries)}"
         opening += f" [Setting up]({root}chapters/setup.md) installs all that it takes."
@@ -165,13 +183,14 @@ def _needs(exercises: dict[str, Exercise]) -> list[str]:
 def _myst_link(section: Section) -> str:
     """MyST finds a heading by a name with no punctuation, and then writes the site's anchor."""
     name = re.sub(r"[^\w -]", "", section.heading.lower()).replace(" ", "-")
-    return f"../{section.notebook}#{name}"
+    return f"../{section.home.file}#{name}"
 
 
-def _help(exercise: Exercise, link: str) -> list[str]:
-    hints = list(exercise.hints)
-    if link:
-        hints[0] += f"\n\nThe part to read again is [{exercise.section}]({link})."
+def _help(exercise: Exercise, link: Callable[[Section], str]) -> list[str]:
+    hints, section = list(exercise.hints), exercise.section
+    if section and section.page:
+        reading = f"The part to read again is [{section}]({link(section)})."
+        hints[:1] = ["\n\n".join([*hints[:1], reading])]
     folds = [(f"Hint {i}", hint) for i, hint in enumerate(hints, 1)]
     folds.append(("Solution", worked_solution(exercise)))
     return [
@@ -198,7 +217,26 @@ def _notebook(cells: list[Cell]) -> NotebookNode:
     return nbformat.v4.new_notebook(cells=nodes, metadata=METADATA)
 
 
+def _follow_the_edition() -> None:
+    """List the sets in _toc.yml, and remove the files of those that have gone."""
+    exercises, every_set = load_exercises(), sets()
+    for path, exercise in zip(sorted(BANK.glob("*/*.md")), bank(), strict=True):
+        if not exercise.review and exercise.home.name != find_chapter(path.parent.name).name:
+            sys.exit(
+                f"{path} is not in the folder of its chapter, {exercise.home.name}. "
+                f'Move it, or write chapter = "{path.parent.name}".'
+            )
+    if omitted := [exercise.id for exercise in bank() if exercise.id not in exercises]:
+        print(f"Left out, as their chapters are not in _toc.yml: {', '.join(omitted)}")
+    toc = FOLDER.parent / "_toc.yml"
+    toc.write_text(with_sets(toc.read_text("utf-8")), "utf-8", newline="\n")
+    for path in [*FOLDER.glob("*.md"), *FOLDER.glob("*/*.ipynb")]:
+        if path.stem not in every_set and NOTICE in path.read_text("utf-8"):
+            path.unlink()
+
+
 def main(*wanted: str) -> None:
+    _follow_the_edition()
     every_set = sets()
     if unknown := [stem for stem in wanted if stem not in every_set]:
         sys.exit(f"No set is called {unknown[0]!r}. Choose from {', '.join(every_set)}.")

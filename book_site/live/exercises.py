@@ -46,7 +46,7 @@ def core_exercise(page: str) -> Exercise | None:
         exercise
         for exercise in _answerable().values()
         if exercise.level == "core" and exercise.automatic and exercise.section
-        if f"chapters/{exercise.set_name}" == page == exercise.section.page.partition(".html")[0]
+        if not exercise.review and exercise.home.page == page == exercise.section.home.page
     ]
     return min(fitting, key=lambda exercise: exercise.kind != "write", default=None)
 

@@ -11,11 +11,11 @@ import numpy as np
 from linreg_course.checking import families, known, symptoms, variants
 from linreg_course.checking.feedback import Feedback
 from linreg_course.checking.trial import Trial, answer_key, listed
-from linreg_course.exercises.book import Section
+from linreg_course.exercises.book import Section, find_chapter
 from linreg_course.exercises.model import PRACTICE_SEED, Exercise
 from linreg_course.personal import DEFAULT_STUDENT
 
-INVERSES = Section(6, "Solve instead of inverting")
+INVERSES = Section(find_chapter("normal-equation"), "Solve instead of inverting")
 _FITS = ("solve", "lstsq", "inv", "pinv", "least_squares", "normal_equation", "ridge", "fit")
 _MAX_DEPTH = 70  # NumPy's arrays have at most 64 dimensions
 
@@ -107,7 +107,9 @@ def _passed(trial: Trial) -> Feedback:
             "a large table. Can you get the same results from one fit?"
         )
         section = trial.exercise.section
-    elif trial.exercise.chapter >= INVERSES.chapter and _inverts(mine) and not _inverts(theirs):
+    elif (
+        trial.exercise.home.place >= INVERSES.home.place and _inverts(mine) and not _inverts(theirs)
+    ):
         message += (
             " But you invert a square matrix. `inv` does needless work, and `pinv` can drop part "
             "of the answer in silence. For A⁻¹b, write `np.linalg.solve(A, b)`."

@@ -12,10 +12,10 @@ import numpy as np
 from linreg_course.checking.comparing import as_array, figures, same, show
 from linreg_course.checking.feedback import Feedback
 from linreg_course.checking.recording import TIME_LIMIT, Call, Inputs, record
-from linreg_course.exercises.book import Section
+from linreg_course.exercises.book import Section, find_chapter, in_words
 from linreg_course.exercises.model import Exercise, Mistake
 
-ARRAYS = Section(0, "Arrays and shapes")
+ARRAYS = Section(find_chapter("refresher"), "Arrays and shapes")
 
 
 class AnswerKey:
@@ -147,8 +147,7 @@ def record_quietly(answer: Any, inputs: Inputs | None, seconds: float = TIME_LIM
 
 
 def listed(names: list[str]) -> str:
-    *others, last = (f"`{name}`" for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return in_words([f"`{name}`" for name in names])
 
 
 def _labelled(label: str, text: str) -> str:

@@ -1,19 +1,26 @@
 """Find exercises: the book's own, and an instructor's private ones."""
 
 import difflib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from linreg_course.exercises.book import PUBLISHED, Chapter, chapters
 from linreg_course.exercises.model import Exercise
 from linreg_course.exercises.parser import read_exercise
 
 BANK = Path(__file__).parent / "bank"
 
-_read_once = cache(read_exercise)
+
+@cache
+def bank() -> tuple[Exercise, ...]:
+    """All the book's exercises, even those that this edition leaves out. A review is a folder."""
+    read = {path: read_exercise(path) for path in sorted(BANK.glob("*/*.md"))}
+    return tuple(replace(e, set_name=p.parent.name) if e.review else e for p, e in read.items())
 
 
 def load_exercises(*private: str | Path) -> dict[str, Exercise]:
-    """The book's exercises by id, in the book's order, and any private ones.
+    """This edition's exercises by id, in the book's order, and any private ones.
 
     Parameters
     ----------
@@ -22,17 +29,51 @@ def load_exercises(*private: str | Path) -> dict[str, Exercise]:
 
     Examples
     --------
-    >>> load_exercises()["gradient"].chapter
-    3
+    >>> load_exercises()["gradient"].title
+    'The gradient'
     """
-    exercises = {e.id: e for e in map(_read_once, sorted(BANK.glob("*/*.md")))}
+    exercises = {e.id: e for e in bank() if _tests(e).file}
+    taken = {exercise.id for exercise in bank()}
     for folder in private:
         for path in _exercise_files(Path(folder)):
-            exercise = read_exercise(path)
-            if exercise.id in exercises:
+            exercise = _private(path)
+            if exercise.id in taken | exercises.keys():
                 raise ValueError(f"{path}: the id {exercise.id!r} is taken. Rename the file.")
             exercises[exercise.id] = exercise
-    return dict(sorted(exercises.items(), key=lambda item: (item[1].chapter, item[1].review)))
+    # A review follows the last chapter that it draws on, wherever the edition has put that.
+    reviews = [exercise for exercise in exercises.values() if exercise.review]
+    for exercise in reviews:
+        drawn_on = [
+            c for e in reviews if e.set_name == exercise.set_name for c in (e.home, _tests(e))
+        ]
+        last = max(drawn_on, key=lambda chapter: (bool(chapter.file), chapter.place))
+        exercises[exercise.id] = replace(exercise, home=last)
+    ordered = sorted(exercises.values(), key=lambda e: (e.home.place, e.review, e.set_name))
+    return {exercise.id: exercise for exercise in ordered}
+
+
+def _tests(exercise: Exercise) -> Chapter:
+    """The chapter without which an exercise cannot be set."""
+    return exercise.section.home if exercise.review and exercise.section else exercise.home
+
+
+def _private(path: Path) -> Exercise:
+    """A stored exercise may name any chapter. In a new one, an unknown name is a slip."""
+    exercise = read_exercise(path)
+    sections = filter(None, [exercise.section, *(m.section for m in exercise.mistakes)])
+    for chapter in (exercise.home, *(section.home for section in sections)):
+        if not chapter.file and chapter.name not in PUBLISHED:
+            raise ValueError(
+                f"{path}: no chapter is called {chapter.name!r}. Choose from "
+                f"{', '.join(c.name for c in chapters())}. If it is new, run `make refresh` and "
+                "install the package again."
+            )
+    if not exercise.review:
+        return exercise
+    reviews = {e.home.name: e.set_name for e in bank() if e.review}
+    if exercise.home.name not in reviews:
+        raise ValueError(f"{path}: with `review`, `chapter` must be one of {', '.join(reviews)}.")
+    return replace(exercise, set_name=reviews[exercise.home.name])
 
 
 def find_exercise(exercise_id: str, exercises: dict[str, Exercise]) -> Exercise:
@@ -46,6 +87,8 @@ def find_exercise(exercise_id: str, exercises: dict[str, Exercise]) -> Exercise:
     if not isinstance(exercise_id, str):
         raise TypeError('The exercise\'s id comes first, in quotes: check("gradient", gradient).')
     if exercise_id not in exercises:
+        if omitted := [_tests(e).title for e in bank() if e.id == exercise_id]:
+            raise ValueError(f"This edition leaves out {exercise_id!r}, with “{omitted[0]}”.")
         near = difflib.get_close_matches(exercise_id, exercises, n=1)
         advice = f" Did you mean {near[0]!r}?" if near else ""
         raise ValueError(f"No exercise is called {exercise_id!r}.{advice}")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from linreg_course.exercises.book import CODE, in_words
 from linreg_course.exercises.model import KINDS, Exercise
 
 IMPORTS = """\
@@ -15,7 +16,7 @@ WRITTEN_PLACEHOLDER = "*Write your answer here.*"
 
 # Code and maths are matched so as to be passed over whole.
 _DOLLAR = re.compile(
-    r"(?P<ticks>`+).*?(?P=ticks)|<span>\\\$</span>|(?P<dollar>\\\$)"
+    rf"{CODE}|<span>\\\$</span>|(?P<dollar>\\\$)"
     r"|\$\$.*?\$\$|\$(?:\\.|[^$\\\n]|\n(?!\n))+\$",
     re.DOTALL,
 )
@@ -84,8 +85,7 @@ def _prompt(exercise: Exercise, number: str) -> str:
         parts.append(f"```python\n{exercise.run}\n```")
     if exercise.forbid:
         names = [f"`{name.replace('numpy.', 'np.')}`" for name in exercise.forbid]
-        listed = " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-        parts.append(f"Do it without {listed}.")
+        parts.append(f"Do it without {in_words(names, 'or')}.")
     if exercise.needs:
         parts.append(f"This needs {needs_note(exercise.needs)}")
     return for_jupyter("\n\n".join(parts))

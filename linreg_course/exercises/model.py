@@ -3,14 +3,14 @@
 import ast
 import contextlib
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 import linreg
 from linreg_course.exercises import cases
-from linreg_course.exercises.book import CHAPTERS, REVIEWS, Section
+from linreg_course.exercises.book import Chapter, Section
 from linreg_course.personal import DEFAULT_STUDENT, my_houses, my_rng
 
 KINDS = {
@@ -42,7 +42,7 @@ class Exercise:
     id: str
     format: int
     title: str
-    chapter: int
+    home: Chapter
     review: bool
     kind: str
     level: str
@@ -65,14 +65,15 @@ class Exercise:
     mistakes: tuple[Mistake, ...]
     also_right: tuple[str, ...]
     source: str
+    set_name: str = field(compare=False)  # the stem of its set's page, such as 02-cost or review-1
 
     def __repr__(self) -> str:
         return f"<Exercise {self.id}>"
 
     @property
-    def set_name(self) -> str:
-        """The file stem of its set's page and notebooks, such as 02-cost or review-1."""
-        return f"review-{REVIEWS[self.chapter]}" if self.review else CHAPTERS[self.chapter][0]
+    def chapter(self) -> int:
+        """Its chapter's number in this edition, or 0 if that is unnumbered or left out."""
+        return self.home.number
 
     @property
     def automatic(self) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from linreg_course.exercises import first_edition
-from linreg_course.exercises.book import CHAPTERS, REVIEWS, Section
+from linreg_course.exercises.book import Chapter, Section, find_chapter, renumbered
 from linreg_course.exercises.model import KINDS, LEVELS, LIBRARIES, Exercise, Mistake
 
 FORMATS = (1, 2)  # 1 has the first edition's chapter numbers, and its marking
@@ -18,7 +18,7 @@ CODE_BLOCK = re.compile(r"^```(python|diff) *\n(.*?)\n``` *$", re.MULTILINE | re
 _SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     "format": ((int,), "a whole number"),
     "title": ((str,), "text in quotes"),
-    "chapter": ((int,), "a whole number"),
+    "chapter": ((int, str), "the name of its file in quotes, or a whole number"),
     "review": ((bool,), "true or false"),
     "kind": ((str,), "text in quotes"),
     "level": ((str,), "text in quotes"),
@@ -65,7 +65,9 @@ def _parse(exercise_id: str, source: str) -> Exercise:
         raise ValueError("An exercise starts with its settings, between two lines of +++.")
     settings = _settings(match[1])
     kind = settings["kind"]
-    prompt, parts = _split(match[2])
+    # A file that gives its chapter a published number cites the others by theirs.
+    cites_numbers = settings["format"] > 1 and isinstance(settings["chapter"], int)
+    prompt, parts = _split(renumbered(match[2]) if cites_numbers else match[2])
     _check_parts(kind, parts)
 
     def text(heading: str) -> str:
@@ -76,11 +78,12 @@ def _parse(exercise_id: str, source: str) -> Exercise:
 
     solution = "" if kind == "explain" else code("Solution")
     section = _section(settings["section"], settings) if "section" in settings else None
+    home = _chapter(settings)
     exercise = Exercise(
         id=exercise_id,
         format=settings["format"],
         title=settings["title"],
-        chapter=_chapter(settings),
+        home=home,
         review=settings["review"],
         kind=kind,
         level=settings["level"],
@@ -105,6 +108,7 @@ def _parse(exercise_id: str, source: str) -> Exercise:
         if parts["Also right"]
         else (),
         source=source,
+        set_name=home.stem,
     )
     if exercise.automatic and not re.search(rf"\b{exercise.answer_name}\b", solution):
         raise ValueError(f"The solution must define `{exercise.answer_name}`, as the starter does.")
@@ -126,16 +130,13 @@ def _settings(text: str) -> dict[str, Any]:
             raise ValueError(f"`{name}` must be {wanted}, not {value!r}.")
         if name in ("minutes", "points", "tolerance", "margin") and not 0 < value < math.inf:
             raise ValueError(f"`{name}` must be above zero and finite, not {value!r}.")
-    for name, choices in (("kind", KINDS), ("level", LEVELS), ("chapter", CHAPTERS)):
+    for name, choices in (("kind", KINDS), ("level", LEVELS)):
         if settings[name] not in choices:
             listed = ", ".join(map(str, choices))
             raise ValueError(f"`{name}` must be one of {listed}, not {settings[name]!r}.")
     for name in settings.get("needs", ()):
         if name not in LIBRARIES:
             raise ValueError(f"`needs` may name {' and '.join(LIBRARIES)}, not {name!r}.")
-    if settings["review"] and _chapter(settings) not in REVIEWS:
-        listed = ", ".join(map(str, REVIEWS))
-        raise ValueError(f"With `review`, `chapter` must be one of {listed}.")
     for name in settings.get("forbid", ()):
         if not isinstance(name, str) or name.startswith("np."):
             raise ValueError(f'Write forbidden names in full, as "numpy.linalg.inv": {name!r}.')
@@ -207,24 +208,25 @@ def _mistake(
     return Mistake(name, " ".join(message.split()), section, examples)
 
 
-def _chapter(settings: dict[str, Any]) -> int:
-    """Today's number. Where a chapter was split, the exercise goes with its section."""
+def _chapter(settings: dict[str, Any]) -> Chapter:
+    """Where a chapter of the first edition was split, the exercise goes with its section."""
     heading = settings.get("section", "").removeprefix(f"{settings['chapter']},").strip()
-    return _place(settings["chapter"], heading, settings["format"]).chapter
+    return _place(settings["chapter"], heading, settings["format"]).home
 
 
 def _section(text: str, settings: dict[str, Any]) -> Section:
     chapter = settings["chapter"]
     if match := re.fullmatch(r"(\d+), *(.+)", text):
         chapter, text = int(match[1]), match[2]
-    if chapter not in CHAPTERS:
-        raise ValueError(f"The section {text!r} names chapter {chapter}, which does not exist.")
+    # A name is told from a heading's first word by its small letter. Format 1 had no names.
+    elif settings["format"] > 1 and (match := re.fullmatch(r"([a-z\d][\w.-]+), *(.+)", text)):
+        chapter, text = match[1], match[2]
     return _place(chapter, text, settings["format"])
 
 
-def _place(chapter: int, heading: str, file_format: int) -> Section:
+def _place(chapter: int | str, heading: str, file_format: int) -> Section:
     if file_format > 1:
-        return Section(chapter, heading)
-    if chapter not in first_edition.CHAPTERS:
+        return Section(find_chapter(chapter), heading)
+    if isinstance(chapter, str) or chapter not in first_edition.CHAPTERS:
         raise ValueError(f"Format 1 ends at chapter 13. For chapter {chapter}, write format = 2.")
     return first_edition.section_now(chapter, heading)

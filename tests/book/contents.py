@@ -9,20 +9,27 @@ from pathlib import Path
 import nbformat
 import yaml
 
+from linreg_course.exercises.book import PUBLISHED, chapters
+
 ROOT = Path(__file__).resolve().parents[2]
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_text("utf-8"))
 PAGES = [TOC["root"], *(page["file"] for part in TOC["parts"] for page in part["chapters"])]
-NUMBERED = [
-    page["file"] for part in TOC["parts"] if part.get("numbered") for page in part["chapters"]
-]
-CHAPTERS = sorted(ROOT.glob("chapters/*.ipynb"))
-# The refresher, the projects and the closing page may go without an interactive figure.
-LESSONS = [path for path in CHAPTERS if "01" <= path.name[:2] <= "15"]
+CHAPTERS = [ROOT / chapter.file for chapter in chapters() if chapter.file.endswith(".ipynb")]
+# The refresher, the projects, the closing page and an edition's own chapters may go without an
+# interactive figure.
+LESSONS = [ROOT / chapter.file for chapter in chapters() if chapter.name in PUBLISHED[1:16]]
 EXPLORER = '<figure class="linreg-figure linreg-explorer"'
 
 
 def read(path):
     return nbformat.read(path, as_version=4)
+
+
+def headings(chapter, marks="##"):
+    text = (path := ROOT / chapter.file).read_text("utf-8")
+    if path.suffix == ".ipynb":
+        text = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    return re.findall(rf"^{marks} (.+)", text, re.MULTILINE)
 
 
 def outputs(cells):

@@ -9,24 +9,24 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-import nbformat
 import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from linreg_course import load_exercises
 from linreg_course.checking.judging import judge
 from linreg_course.checking.recording import decode_inputs, encode_inputs, record
 from linreg_course.checking.trial import ARRAYS
-from linreg_course.exercises.catalogue import BANK
+from linreg_course.exercises.book import PUBLISHED
+from linreg_course.exercises.catalogue import BANK, bank
 from linreg_course.exercises.model import KINDS, LEVELS
 from linreg_course.exercises.parser import CODE_BLOCK, read_exercise
+from tests.book.contents import headings
 from tests.book.quoted_numbers import unsupported
 from tests.exercises.answers import filled
 from tools.make_exercises import sets, worked_solution
 
 ROOT = Path(__file__).parents[2]
-EXERCISES = list(load_exercises().values())
+EXERCISES = list(bank())
 AUTOMATIC = [exercise for exercise in EXERCISES if exercise.automatic]
 SITTINGS = [(0, "learner"), (1, "Ada"), (20270102, "0042")]  # practice, and two gradings
 
@@ -110,10 +110,10 @@ def test_grading_inputs_differ_from_the_practice_ones(exercise):
 @each(EXERCISES)
 def test_every_link_names_a_heading_that_the_learner_has_reached(exercise):
     for section in {ARRAYS, exercise.section, *(m.section for m in exercise.mistakes)}:
-        cells = nbformat.read(ROOT / section.notebook, as_version=4).cells
-        lines = [line for cell in cells for line in cell.source.splitlines()]
-        assert f"## {section.heading}" in lines
-        assert section.chapter <= exercise.chapter
+        if section.home.file:
+            assert section.heading in headings(section.home)
+        if {section.home.name, exercise.home.name} <= set(PUBLISHED):
+            assert PUBLISHED.index(section.home.name) <= PUBLISHED.index(exercise.home.name)
 
 
 @each(EXERCISES)
@@ -140,8 +140,8 @@ def test_the_bank_covers_the_book():
     assert len(EXERCISES) >= 70
     assert len(AUTOMATIC) >= 55
     assert len({mistake.name for exercise in EXERCISES for mistake in exercise.mistakes}) >= 30
-    for chapter in range(1, 16):
-        exercises = [e for e in EXERCISES if e.chapter == chapter and not e.review]
+    for name in PUBLISHED[1:16]:
+        exercises = [e for e in EXERCISES if e.home.name == name and not e.review]
         assert len(exercises) >= 6
         assert (exercises[0].level, exercises[-1].level) == ("warm-up", "challenge")
         assert len({exercise.kind for exercise in exercises}) >= len(KINDS) - 1
@@ -149,8 +149,9 @@ def test_the_bank_covers_the_book():
 
 def test_each_set_has_a_folder_and_starts_with_the_easiest():
     for name, exercises in sets().items():
-        files = sorted((BANK / name).glob("*.md"))
-        assert [read_exercise(path) for path in files] == list(exercises.values())
+        ids = [exercise.id for exercise in exercises.values()]
+        filed = [read_exercise(path).id for path in sorted((BANK / name).glob("*.md"))]
+        assert [filed_id for filed_id in filed if filed_id in ids] == ids
         levels = [LEVELS.index(exercise.level) for exercise in exercises.values()]
         assert levels == sorted(levels), name
 
@@ -179,5 +180,5 @@ def test_any_exercises_can_share_a_notebook():
 def test_ids_are_permanent():
     """Instructors' assignments and learners' notebooks refer to exercises by id."""
     published = (Path(__file__).parent / "published_ids.txt").read_text().split()
-    assert set(published) <= load_exercises().keys()
-    assert len(EXERCISES) == len(list(BANK.rglob("*.md")))
+    assert set(published) <= (ids := {exercise.id for exercise in EXERCISES})
+    assert len(ids) == len(list(BANK.rglob("*.md")))

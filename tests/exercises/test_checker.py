@@ -17,7 +17,7 @@ from linreg import cost as renamed_cost
 from linreg_course import Feedback, check, load_exercises, my_houses, my_rng
 from linreg_course.checking.judging import judge
 from linreg_course.checking.recording import record
-from linreg_course.exercises.book import Section
+from linreg_course.exercises.book import Section, find_chapter
 
 ROOT = Path(__file__).parents[2]
 COST = load_exercises()["cost-function"]
@@ -298,7 +298,7 @@ def test_a_mistyped_id_gets_a_suggestion():
 
 
 def test_links_lead_to_the_book_from_wherever_the_learner_is(monkeypatch, tmp_path):
-    section = Section(2, "The bowl")
+    section = Section(find_chapter(2), "The bowl")
     monkeypatch.delenv("LINREG_BOOK_URL", raising=False)
     monkeypatch.chdir(tmp_path)
     assert section.link() is None

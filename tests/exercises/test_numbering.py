@@ -3,7 +3,6 @@
 first_edition_sections.txt and format-1/ are as the first edition had them. Never edit them.
 """
 
-import re
 from pathlib import Path
 
 import pytest
@@ -16,10 +15,11 @@ from linreg_course.classroom.assign.assignment import (
     save_assignment,
 )
 from linreg_course.classroom.assign.selection import select
-from linreg_course.exercises.book import CHAPTERS, Section
+from linreg_course.exercises.book import Section, chapters, find_chapter
+from linreg_course.exercises.catalogue import bank
 from linreg_course.exercises.first_edition import section_now
 from linreg_course.exercises.parser import read_exercise
-from tests.book.contents import NUMBERED, ROOT, read
+from tests.book.contents import headings
 
 HERE = Path(__file__).parent
 OLD_SECTIONS = [
@@ -42,62 +42,53 @@ Because.
 """
 
 
-def headings(chapter, marks="##"):
-    cells = read(ROOT / "chapters" / f"{CHAPTERS[chapter][0]}.ipynb").cells
-    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    return re.findall(rf"^{marks} (.+)", text, re.MULTILINE)
-
-
 def private(folder, file_format, chapter, section):
     settings = f"chapter = {chapter}\n" + (f'section = "{section}"' if section else "")
     (folder / "mine.md").write_text(PRIVATE.format(format=file_format, settings=settings))
     return load_exercises(folder)["mine"]
 
 
-def test_the_package_knows_the_chapters_of_the_table_of_contents():
-    assert [f"chapters/{stem}" for stem, _ in CHAPTERS.values()][1:] == NUMBERED
-    for chapter, (_, title) in CHAPTERS.items():
-        assert headings(chapter, "#") == [title]
-
-
 def test_every_anchor_is_the_one_that_sphinx_makes():
-    for chapter in CHAPTERS:
+    for chapter in chapters():
         for heading in headings(chapter, "#{2,3}"):
             assert Section(chapter, heading).anchor == make_id(heading)
 
 
 def test_every_section_of_the_first_edition_is_still_found():
-    today = {chapter: headings(chapter) for chapter in CHAPTERS}
+    today = {chapter: headings(chapter) for chapter in chapters()}
     for stem, heading in OLD_SECTIONS:
         section = section_now(int(stem[:2]), heading)
-        assert section.heading in today[section.chapter], (stem, heading)
+        assert not section.home.file or section.heading in today[section.home], (stem, heading)
 
 
 @pytest.mark.parametrize(
     ("old", "chapter", "section"),
     [
-        ((10, "Momentum"), 10, Section(10, "Momentum")),
+        ((10, "Momentum"), 10, Section(find_chapter(10), "Momentum")),
         ((11, ""), 11, None),
-        ((11, "Leverage"), 11, Section(11, "Leverage")),
-        ((11, "The bootstrap"), 13, Section(13, "The bootstrap")),
-        ((11, "11, standard Errors"), 13, Section(13, "Standard errors")),
-        ((11, "The bedroom puzzle"), 14, Section(14, "The bedroom puzzle")),
+        ((11, "Leverage"), 11, Section(find_chapter(11), "Leverage")),
+        ((11, "The bootstrap"), 13, Section(find_chapter(13), "The bootstrap")),
+        ((11, "11, standard Errors"), 13, Section(find_chapter(13), "Standard errors")),
+        ((11, "The bedroom puzzle"), 14, Section(find_chapter(14), "The bedroom puzzle")),
         ((12, ""), 15, None),
-        ((12, "QR"), 15, Section(15, "QR")),
-        ((12, "11, Collinearity"), 15, Section(13, "Collinearity")),
-        ((13, "Categories"), 16, Section(16, "Categories")),
-        ((13, "Your own data"), 17, Section(17, "The template")),
-        ((6, "12, The SVD"), 6, Section(15, "The SVD")),
+        ((12, "QR"), 15, Section(find_chapter(15), "QR")),
+        ((12, "11, Collinearity"), 15, Section(find_chapter(13), "Collinearity")),
+        ((13, "Categories"), 16, Section(find_chapter(16), "Categories")),
+        ((13, "Your own data"), 17, Section(find_chapter(17), "The template")),
+        ((6, "12, The SVD"), 6, Section(find_chapter(15), "The SVD")),
     ],
 )
 def test_format_1_has_the_first_editions_numbers(tmp_path, old, chapter, section):
     exercise = private(tmp_path, 1, *old)
-    assert (exercise.chapter, exercise.section) == (chapter, section)
+    assert (exercise.home, exercise.section) == (find_chapter(chapter), section)
 
 
 def test_format_2_has_todays_numbers(tmp_path):
     exercise = private(tmp_path, 2, 12, "Weights")
-    assert (exercise.chapter, exercise.section) == (12, Section(12, "Weights"))
+    assert (exercise.home, exercise.section) == (
+        find_chapter(12),
+        Section(find_chapter(12), "Weights"),
+    )
     with pytest.raises(ValueError, match="For chapter 14, write format = 2"):
         private(tmp_path, 1, 14, "Confounders")
 
@@ -110,10 +101,10 @@ def test_a_stored_exercise_is_renumbered_once_and_marks_as_before(tmp_path, name
     old = read_exercise(HERE / "format-1" / f"{name}.md")
     save_assignment(new_assignment("hw", "Homework", "", [old]), tmp_path)
     (stored,) = load_assignment(tmp_path).exercises
-    assert stored.chapter == chapter
-    assert {mistake.section.chapter for mistake in stored.mistakes} == cited
+    assert stored.home == find_chapter(chapter)
+    assert {mistake.section.home for mistake in stored.mistakes} == set(map(find_chapter, cited))
 
-    today = load_exercises()[name]
+    (today,) = (exercise for exercise in bank() if exercise.id == name)
     assert stored.try_answer(today.answer_from(today.solution, "Ada"), "Ada").passed
     for mistake in stored.mistakes:
         feedback = stored.try_answer(stored.answer_from(mistake.examples[0]))
@@ -121,4 +112,4 @@ def test_a_stored_exercise_is_renumbered_once_and_marks_as_before(tmp_path, name
 
 
 def test_a_chapter_can_be_chosen_by_its_old_file_name():
-    assert select(["12-numerical-accuracy"]) == select(["15"])
+    assert select(["12-numerical-accuracy"]) == select(["numerical-accuracy"])

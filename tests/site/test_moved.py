@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from linreg_course.exercises.book import Section
+from linreg_course.exercises.book import Section, find_chapter
 
 LINKS = [  # the old address, the page that it must reach, and the heading there
     ("chapters/11-diagnostics.html#leverage", "11-diagnostics", "Leverage"),
@@ -57,6 +57,6 @@ def test_with_no_script_there_is_a_link_to_follow(site, visit, old, text, new):
 
 
 def test_a_link_to_a_heading_with_punctuation(site, visit):
-    section = Section(14, "Simpson's paradox")
+    section = Section(find_chapter(14), "Simpson's paradox")
     page = visit(f"{site}/{section.page}").page
     expect(page.locator("section:target > h2")).to_contain_text("Simpson")

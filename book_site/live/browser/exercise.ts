@@ -39,7 +39,7 @@ function describe({ status, message, details, section }: Feedback) {
   if (details) box.append(make("pre", { tabIndex: 0 }, details));
   if (section) {
     const link = make("a", { href: new URL(section.address, SITE).href }, section.title);
-    box.append(make("p", {}, "See ", link, "."));
+    box.append(make("p", {}, "See ", section.address ? link : section.title, "."));
   }
   return box;
 }

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from linreg_course.classroom import ClassroomError
+from linreg_course.exercises.book import PUBLISHED, find_chapter
 from linreg_course.exercises.catalogue import find_exercise, load_exercises
-from linreg_course.exercises.first_edition import RENAMED
 from linreg_course.exercises.model import Exercise
 
 _CHAPTERS = re.compile(r"(?:ch(?:apter)?-?)?(\d{1,2})(?:-(\d{1,2}))?")
@@ -17,7 +17,7 @@ def select(words: Sequence[str], private: Sequence[Path] = ()) -> list[Exercise]
 
     >>> select(["gradient", "cost-function", "gradient"])
     [<Exercise gradient>, <Exercise cost-function>]
-    >>> {exercise.chapter for exercise in select(["2-3"])}
+    >>> {exercise.chapter for exercise in select(["2-3"])}  # as this edition numbers them
     {2, 3}
     """
     try:
@@ -30,14 +30,20 @@ def select(words: Sequence[str], private: Sequence[Path] = ()) -> list[Exercise]
 
 
 def _named(name: str, exercises: dict[str, Exercise]) -> list[Exercise]:
-    whole_set = [e for e in exercises.values() if e.set_name == RENAMED.get(name, name)]
+    chapter = find_chapter(name)
+    whole_set = [
+        e for e in exercises.values() if (e.set_name == name if e.review else e.home == chapter)
+    ]
     if whole_set and name not in exercises:
         return whole_set
+    if chapter.name in PUBLISHED and not chapter.file and name not in exercises:
+        raise ValueError(f"This edition leaves out the chapter “{chapter.title}”.")
     span = _CHAPTERS.fullmatch(name)
     if name in exercises or not span:
         return [find_exercise(name, exercises)]
     first, last = int(span[1]), int(span[2] or span[1])
-    found = [e for e in exercises.values() if first <= e.chapter <= last and not e.review]
+    in_chapters = [e for e in exercises.values() if e.home.file and not e.review]
+    found = [exercise for exercise in in_chapters if first <= exercise.chapter <= last]
     if not found:
         raise ValueError(f"Chapter {name} has no exercises. `linreg-course list` shows them all.")
     return found

@@ -1,0 +1,51 @@
+"""Make the book's pages speak of this edition's chapters, whichever _toc.yml has kept or moved."""
+
+import posixpath
+import re
+from pathlib import PurePosixPath
+
+from sphinx.application import Sphinx
+from sphinx.errors import ConfigError
+
+from linreg_course.exercises.book import CODE, PUBLISHED, chapters, find_chapter, renumbered
+from linreg_course.exercises.catalogue import bank
+from tools.make_edition import EDITION, ROOT, edition
+
+LINK = re.compile(
+    rf"{CODE}|\[(?P<text>[^\[\]]*)\]\((?P<to>[\w./-]+)\.(?:ipynb|md)(?:#[^)\s]*)?\)", re.DOTALL
+)
+
+
+def for_edition(markdown: str, page: str, pages: set[str]) -> str:
+    """Renumber one page's text, and undo its links to what is not among `pages`."""
+
+    def mended(link: re.Match[str]) -> str:
+        if not link["to"]:
+            return link[0]
+        target = PurePosixPath(posixpath.normpath(f"{posixpath.dirname(page)}/./{link['to']}"))
+        chapter, text = find_chapter(target.name), link["text"]
+        if target.parent.name not in ("chapters", "exercises"):
+            return link[0]
+        if chapter.name in PUBLISHED:
+            # A link may be labelled "12", or "12. Noise".
+            label = rf"^{PUBLISHED.index(chapter.name)}(\. |$)"
+            text = re.sub(label, rf"{chapter.number}\1" if chapter.number else "", text)
+        is_ours = chapter.name in PUBLISHED or any(e.set_name == target.name for e in bank())
+        if is_ours and str(target).lstrip("/") not in pages and not chapter.file:
+            says_so = renumbered(text) != text
+            return text if says_so else f"{text or chapter.title} (not in this edition)"
+        return link[0].replace(link["text"], text or chapter.title, 1)
+
+    is_added = any(c.page == page and c.name not in PUBLISHED for c in chapters())
+    is_generated = page.startswith("exercises/") and page != "exercises/index"
+    markdown = LINK.sub(mended, markdown)
+    return markdown if is_added or is_generated else renumbered(markdown)
+
+
+def check_is_current(app: Sphinx) -> None:
+    if (ROOT / EDITION).read_text("utf-8") != edition():
+        raise ConfigError("The chapters or their titles have changed. Run `make refresh` first.")
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("builder-inited", check_is_current)
