@@ -22,6 +22,7 @@ from linreg_course.classroom.gradebook.marks import Grade
 from linreg_course.classroom.gradebook.pages import write_pages
 from linreg_course.classroom.gradebook.record import Record
 from linreg_course.classroom.gradebook.results import left_out, write_tables
+from linreg_course.classroom.gradebook.rules import read_rules
 from linreg_course.classroom.intake.roster import read_roster
 from linreg_course.classroom.intake.submissions import Submission, gather
 from linreg_course.classroom.intake.uploads import open_uploads
@@ -68,6 +69,7 @@ def grade(
     for source in sources:
         if out.resolve().is_relative_to(source.resolve()):
             raise ClassroomError(f"{out} is among the submissions. Choose another --out.")
+    rules = read_rules(folder, assignment)
     roster = read_roster(options.roster) if options.roster else []
     destination = ResultsFolder(out, assignment)
     record, _ = destination.read()  # so that a mistyped mark is reported now, not after the wait
@@ -77,6 +79,7 @@ def grade(
             names = ", ".join(map(str, sources))
             raise ClassroomError(f"There are no notebooks (.ipynb files) in {names}.")
         submissions, strays = gather(uploads, assignment, roster)
+        rules = rules.among([submission.student for submission in submissions])
         if not options.allow_fewer:
             _check_nobody_is_left_out(record, submissions, out)
 
@@ -101,8 +104,8 @@ def grade(
             linked = replace(assignment, book_url=record.book_url or assignment.book_url)
             with suppress(EditedMeanwhile):
                 with destination.replacing(state) as draft:
-                    grades = write_tables(draft, linked, submissions, executions, record)
-                    write_pages(draft, linked, grades, strays, notices)
+                    grades = write_tables(draft, linked, submissions, executions, record, rules)
+                    write_pages(draft, linked, grades, strays, notices, rules)
                     (draft / CACHE).write_bytes(msgspec.json.encode(cache))
                 return Results(linked, grades, strays, notices, archive)
 

@@ -73,7 +73,7 @@ def _log_progress(finished: Iterator[Any], count: int) -> Iterator[Any]:
 
 
 def _tell(results: "Results", out: Path) -> None:
-    from linreg_course.classroom.gradebook.pages import changed_points
+    from linreg_course.classroom.gradebook.pages import LATE_ADVICE, changed_points
     from linreg_course.classroom.gradebook.pages.summary import need_help
 
     grades = results.grades
@@ -83,13 +83,17 @@ def _tell(results: "Results", out: Path) -> None:
     for grade in grades:
         for flag in grade.flags:
             why = "" if flag.status in ("missing", "late") else f": {flag.reason}"
+            if flag.status == "late" and grade.penalty:
+                why = f": {grade.earned:g} less {grade.penalty:g}"
             flagged[flag.status].append(f"{_who(grade)}{why}")
     for status, lines in flagged.items():
         _list(status.capitalize(), lines)
         if status == "wrong id":
             click.echo("  If these ids are right, put them in a column of the --roster file.")
+        elif status == "lateness unknown":
+            click.echo(f"  {LATE_ADVICE}")
     _list("Files that are not notebooks and fit no student", results.strays)
-    low = [f"{_who(g)}: {g.total:g} of {g.marked_out_of:g}" for g in need_help(grades)]
+    low = [f"{_who(g)}: {g.earned:g} of {g.marked_out_of:g}" for g in need_help(grades)]
     _list("May need help", low)
     _list("Points that have changed", changed_points(results.assignment))
     _list("Edited tables", results.notices)

@@ -10,14 +10,18 @@ from linreg_course.classroom.gradebook.by_hand.hand_marks import is_replaced
 from linreg_course.classroom.gradebook.by_hand.marking_table import MARKING, RowOwners
 from linreg_course.classroom.gradebook.marks import Grade
 from linreg_course.classroom.gradebook.record import Record, Snapshot
+from linreg_course.classroom.gradebook.rules import Rules
 from linreg_course.classroom.tables import TableRow, as_written, number, read_table
 
 GRADES = "grades.csv"
+_PENALTY = "late penalty"
 
 
-def grades_row(assignment: Assignment, grade: Grade) -> dict[str, str]:
+def grades_row(assignment: Assignment, grade: Grade, rules: Rules) -> dict[str, str]:
     """A row's cells, after the student's id."""
     marks = {mark.exercise.id: number(mark.points) for mark in grade.marks}
+    if rules.late and rules.late.penalty:
+        marks[_PENALTY] = number(grade.penalty)
     total, most = number(grade.total), number(assignment.points)
     return {**marks, "total": total, "max": most, "status": grade.status}
 
@@ -56,7 +60,7 @@ def check_grades(record: Record, path: Path) -> list[str]:
             f"Put these in {path.with_name(MARKING)} (student, exercise, mark), adding any row "
             f"that it lacks. Or, to drop them, delete {GRADES}.\n{lines}"
         )
-    ours = {"student", "total", "max", "status", *map(heading, exercises)}
+    ours = {"student", "total", "max", "status", *map(heading, (*exercises, _PENALTY))}
     for title in sorted({t for row in rows for t in row.cells if row[t]} - ours):
         notices.append(f"{path}: the column '{title}' was not taken.")
     return notices

@@ -8,6 +8,9 @@ from linreg_course.classroom.execute.verdicts import Execution
 from linreg_course.classroom.gradebook.answers import Answer, answers_of
 from linreg_course.classroom.gradebook.by_hand.hand_marks import HandMark, hand_mark
 from linreg_course.classroom.gradebook.record import Edit
+from linreg_course.classroom.gradebook.rules import Rules
+from linreg_course.classroom.gradebook.rules.credit import creditable
+from linreg_course.classroom.gradebook.rules.lateness import Lateness, lateness
 from linreg_course.classroom.intake.people import Student
 from linreg_course.classroom.intake.submissions import Flag, Submission
 from linreg_course.exercises.book import Section
@@ -15,20 +18,27 @@ from linreg_course.exercises.book import Section
 
 @dataclass(frozen=True, slots=True)
 class Mark:
+    """`credit` is what a rule gives for the answer's mistake."""
+
     exercise: SetExercise
     answer: Answer
     hand: HandMark
+    credit: float = 0
 
     @property
     def automatic(self) -> float | None:
         """The grader's own mark, if it has one."""
         if self.answer.verdict.status in ("written", "unjudged", "not graded"):
             return None
-        return self.exercise.points if self.answer.passed else 0
+        return self.exercise.points if self.answer.passed else self.credit
 
     @property
     def by_hand(self) -> bool:
         return self.hand.points is not None
+
+    @property
+    def credited(self) -> bool:
+        return bool(self.credit and self.points and not self.by_hand)
 
     @property
     def points(self) -> float | None:
@@ -41,8 +51,8 @@ class Mark:
 
     @property
     def mistake(self) -> str | None:
-        """The mistake that cost marks. One that a person overruled is none."""
-        return self.answer.verdict.mistake if self.lost else None
+        """The mistake that was made. One that a person overruled is none."""
+        return self.answer.verdict.mistake if self.lost or self.credited else None
 
     @property
     def reading(self) -> Section | None:
@@ -56,14 +66,31 @@ class Grade:
     submission: Submission
     execution: Execution
     marks: tuple[Mark, ...]
+    lateness: Lateness
 
     @property
     def student(self) -> Student:
         return self.submission.student
 
     @property
-    def total(self) -> float:
+    def earned(self) -> float:
+        """The marks so far, before any late penalty."""
         return sum(mark.points or 0 for mark in self.marks)
+
+    @property
+    def penalty(self) -> float | None:
+        """What lateness takes off, which is never more than was earned. None while it waits."""
+        return self.lateness.penalty and min(self.lateness.penalty, self.earned)
+
+    @property
+    def total(self) -> float | None:
+        """It leaves out answers that are still to be marked, and is None if the penalty waits."""
+        return None if self.penalty is None else round(self.earned - self.penalty, 9)
+
+    @property
+    def final(self) -> float | None:
+        """The total, once nothing waits."""
+        return None if self.to_mark else self.total
 
     @property
     def marked_out_of(self) -> float:
@@ -75,7 +102,7 @@ class Grade:
 
     @property
     def flags(self) -> list[Flag]:
-        flags = list(self.submission.flags)
+        flags = [*self.submission.flags, *filter(None, [self.lateness.flag])]
         if self.execution.stop:
             flags.append(Flag("stopped", self.execution.stop))
         for mark in self.marks:
@@ -93,7 +120,11 @@ class Grade:
 
 
 def grade_of(
-    assignment: Assignment, submission: Submission, execution: Execution, edits: Sequence[Edit]
+    assignment: Assignment,
+    submission: Submission,
+    execution: Execution,
+    edits: Sequence[Edit],
+    rules: Rules,
 ) -> Grade:
     marks = []
     for exercise, answer in zip(
@@ -101,5 +132,7 @@ def grade_of(
     ):
         own = [edit for edit in edits if edit.exercise == exercise.id]
         hand = hand_mark(own, submission.digest, answer.fingerprint, exercise.points)
-        marks.append(Mark(exercise, answer, hand))
-    return Grade(submission, execution, tuple(marks))
+        credit = rules.credit.get((exercise.id, creditable(answer.verdict).lower()), 0)
+        marks.append(Mark(exercise, answer, hand, credit))
+    late = lateness(rules.late, submission, assignment.points)
+    return Grade(submission, execution, tuple(marks), late)

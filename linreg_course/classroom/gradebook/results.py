@@ -27,6 +27,7 @@ from linreg_course.classroom.gradebook.record import (
     merged,
     successors,
 )
+from linreg_course.classroom.gradebook.rules import Rules
 from linreg_course.classroom.intake.submissions import Submission
 from linreg_course.classroom.tables import write_table
 
@@ -55,6 +56,7 @@ def write_tables(
     submissions: Sequence[Submission],
     executions: Sequence[Execution],
     record: Record,
+    rules: Rules,
 ) -> list[Grade]:
     """Write grades.csv, marking.csv and the record of both."""
     pasts, former = defaultdict(list), []
@@ -70,8 +72,8 @@ def write_tables(
     grades, students, table, marking = [], [], [], []
     for place, (submission, execution) in enumerate(zip(submissions, executions, strict=True)):
         past, student = merged(pasts[place]), submission.student.id
-        grades.append(grade := grade_of(assignment, submission, execution, past.edits))
-        cells = grades_row(assignment, grade)
+        grades.append(grade := grade_of(assignment, submission, execution, past.edits, rules))
+        cells = grades_row(assignment, grade, rules)
         table.append([student, *cells.values()])
         marking += (rows := list(marking_rows(grade, past.edits, f"{FEEDBACK}/{pages[student]}")))
         students.append(_continued(past, _snapshot(run, grade, cells, rows), len(pasts[place])))
@@ -79,7 +81,7 @@ def write_tables(
     version = new_version(run)
     names = list(record.assignment.exercises)
     marking.sort(key=lambda row: names.index(row["exercise"]))  # the fair order in which to mark
-    write_table(folder / GRADES, [["student", *names, "total", "max", "status"], *table])
+    write_table(folder / GRADES, [["student", *cells], *table])
     # With a byte-order mark, Excel keeps the file in UTF-8 whatever is typed into it.
     write_table(
         folder / MARKING, [COLUMNS, *([*row.values(), version] for row in marking)], bom=True

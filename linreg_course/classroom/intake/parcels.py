@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from linreg_course.classroom.assign.assignment import Assignment
 from linreg_course.classroom.intake.notebooks import Notebook, read_notebook
@@ -16,9 +16,12 @@ _INDEXES = (gradescope.METADATA, "index.html")  # Gradescope's and Brightspace's
 
 @dataclass(frozen=True)
 class SentFile:
+    """`resent` has the senders of its earlier, identical copies."""
+
     upload: Upload
     sender: Sender
     content: Notebook | Unreadable
+    resent: tuple[Sender, ...] = ()
 
     @property
     def notebook(self) -> Notebook | None:
@@ -71,7 +74,9 @@ def parcel_of(files: Iterable[SentFile]) -> Parcel:
 
     distinct: dict[object, SentFile] = {}
     for file in sorted(files, key=age, reverse=True):
-        distinct.setdefault(file.identity, file)
+        if (newest := distinct.setdefault(file.identity, file)) is not file:
+            resent = (*newest.resent, file.sender, *file.resent)
+            distinct[file.identity] = replace(newest, resent=resent)
     return Parcel(tuple(distinct.values()))
 
 

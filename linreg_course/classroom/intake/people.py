@@ -27,6 +27,8 @@ class Student:
         Other names that the platform may put on the student's files.
     groups
         The names that the student's group may have.
+    handed_in, extension, own_dates
+        Times in the words of Moodle's worksheet. `own_dates` are all that others do not have.
     """
 
     id: str
@@ -37,6 +39,9 @@ class Student:
     account: str = ""
     also_called: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
+    handed_in: str = ""
+    extension: str = ""
+    own_dates: tuple[str, ...] = ()
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -70,6 +75,8 @@ class Sender:
         What might be the student's id.
     order
         Greater for a later upload.
+    time
+        When the platform says that it was handed in, in the platform's words.
     """
 
     label: str
@@ -83,6 +90,7 @@ class Sender:
     hints: tuple[str, ...] = ()
     late: bool = False
     order: tuple[int, ...] = ()
+    time: str = ""
 
 
 @dataclass(frozen=True, eq=False)

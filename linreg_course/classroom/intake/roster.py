@@ -10,6 +10,7 @@ from linreg.datasets.sheets.sheet import heading
 from linreg_course.classroom import ClassroomError
 from linreg_course.classroom.intake.people import Student
 from linreg_course.classroom.intake.platforms import canvas, github, moodle
+from linreg_course.classroom.intake.worksheet import PARTICIPANT, Worksheet, as_worksheet
 from linreg_course.classroom.tables import ROUNDED_ID, TableRow, read_table
 from linreg_course.personal import exact_id
 
@@ -28,27 +29,24 @@ _NAMES = _headings("name, full name, student name")
 _GIVEN_NAMES = _headings("first name, given name, forename, first")
 _FAMILY_NAMES = _headings("last name, family name, surname, last")
 _GROUPS = _headings("group, group name, team")
-_KNOWN = {*_IDS, *_EMAILS, *_NAMES, *_GIVEN_NAMES, *_FAMILY_NAMES, *_GROUPS, "student"}
+WHO = [*_IDS, *_EMAILS, "student", *_NAMES]
+_KNOWN = {*WHO, *_GIVEN_NAMES, *_FAMILY_NAMES, *_GROUPS}
 _ADVICE = "Head the column of ids 'student id', and the column of names 'name'."
 
-# Moodle's word for "Participant", in whatever language, and a number. "s123" is an id.
-_PARTICIPANT = re.compile(r"(?!Student)([A-Z][a-z]\D{5,}|\D*[^\x00-\x7f]\D*)([1-9]\d*)")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
 def read_roster(path: Path) -> list[Student]:
     """The students on a roster, in its order."""
     rows = read_table(path, _KNOWN)
-    participants = _participants(rows)
-    if rows and not participants and _KNOWN.isdisjoint(rows[0].cells):
+    worksheet = as_worksheet(rows)
+    if rows and not worksheet and _KNOWN.isdisjoint(rows[0].cells):
         raise ClassroomError(f"{path}: There is no header row that can be recognised. {_ADVICE}")
 
     students: dict[str, tuple[Student, int]] = {}
     for row in rows:
         where = f"{path}, row {row.number}"
-        student = (
-            _from_moodle(row, where, participants) if participants else _from_other(row, where)
-        )
+        student = _from_moodle(row, where, worksheet) if worksheet else _from_other(row, where)
         if not student:
             continue
         if not student.id:
@@ -64,19 +62,10 @@ def read_roster(path: Path) -> list[Student]:
     return [student for student, _ in students.values()]
 
 
-def _participants(rows: Sequence[TableRow]) -> str | None:
-    """The title of the column of participants, if this is Moodle's grading worksheet."""
-    titles = list(rows[0].cells) if rows and len(rows[0].cells) > 2 else []
-    for title in [*titles[:1], *(title for title in titles if title.startswith("id"))]:
-        found = [_PARTICIPANT.fullmatch(row[title]) for row in rows]
-        if all(found) and len({match and match[1] for match in found}) == 1:
-            return title
-    return None
-
-
-def _from_moodle(row: TableRow, where: str, participants: str) -> Student:
+def _from_moodle(row: TableRow, where: str, worksheet: Worksheet) -> Student:
     """The worksheet's headings are translated, so its cells are known by place and by form."""
-    participant = _PARTICIPANT.fullmatch(row[participants])
+    participants = worksheet.participant
+    participant = PARTICIPANT.fullmatch(row[participants])
     assert participant
     titles = [title for title in row.cells if title != participants]
     titles.sort(key=lambda title: not re.search("name$|^nom", title))  # else it comes first
@@ -92,6 +81,9 @@ def _from_moodle(row: TableRow, where: str, participants: str) -> Student:
         account=participant[2],
         also_called=(participant[1], name),
         groups=(*student.groups, *(cell for cell in rest if re.search(r"[^\W\d]", cell))),
+        handed_in=row[worksheet.handed_in].strip("-") if worksheet.handed_in else "",
+        extension=worksheet.extension(row),
+        own_dates=worksheet.own_dates(row),
     )
 
 

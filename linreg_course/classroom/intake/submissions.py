@@ -66,6 +66,11 @@ class Submission:
         return str(self.notebook.upload.path) if self.notebook else ""
 
     @property
+    def sent(self) -> SentFile | None:
+        """The file that is graded, or else the one that came nearest to it."""
+        return Parcel(self.files).chosen if self.files else None
+
+    @property
     def digest(self) -> str:
         return self.notebook.digest if self.notebook else ""
 
@@ -256,8 +261,6 @@ def _submission(
             given = f"The id `{typed}` is not this student's" if typed else "No id was typed"
             note = f"{given}, so the notebook was run with the data of `{data.id}`."
             found.append(Flag("wrong id" if typed else "no id", note))
-    if chosen.sender.late:
-        found.append(Flag("late", "Canvas says that it was late. These marks include no penalty."))
 
     notebook = chosen.notebook if chosen.has_work else None
     return Submission(student, notebook, data, (*found, *flags), parcel.files)

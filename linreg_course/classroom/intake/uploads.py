@@ -40,6 +40,10 @@ class Upload:
     open: Callable[[], IO[bytes]]
 
     @property
+    def download(self) -> int:
+        return self.modified[-1]
+
+    @property
     def is_notebook(self) -> bool:
         # Browsers and mail programs sometimes add ".json" or ".txt".
         return self.path.name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))

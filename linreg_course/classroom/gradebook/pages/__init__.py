@@ -15,11 +15,17 @@ from linreg_course.classroom.assign.handout import stated_points
 from linreg_course.classroom.gradebook.marks import Grade
 from linreg_course.classroom.gradebook.pages import charts
 from linreg_course.classroom.gradebook.pages.summary import OUTCOMES, ClassSummary
+from linreg_course.classroom.gradebook.rules import Rules
 from linreg_course.classroom.intake.people import Student
 from linreg_course.classroom.intake.uploads import Unreadable, Upload
 from linreg_course.classroom.tables import number
 
 REPORT, FEEDBACK = "report.html", "feedback"
+LATE_ADVICE = (
+    "These totals wait. In the assignment's rules.txt, under [handed in], write "
+    "`STUDENT = 2026-10-02 09:15`, `STUDENT = 2 days late` or `STUDENT = on time`. "
+    "`everyone else = on time` settles all of whom nothing is known."
+)
 _MISTAKES_PLOTTED = 10
 _MOST_PHOTOGRAPHS = 10
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # on Windows
@@ -70,6 +76,7 @@ def write_pages(
     grades: Sequence[Grade],
     strays: Sequence[str],
     notices: Sequence[str],
+    rules: Rules,
 ) -> None:
     names = page_names([grade.student for grade in grades])
     common = {"assignment": assignment, "changed_points": changed_points(assignment)}
@@ -94,6 +101,8 @@ def write_pages(
         grades=grades,
         strays=strays,
         notices=notices,
+        policy=rules.late,
+        advice=LATE_ADVICE,
         summary=summary,
         pages=names,
         outcomes=OUTCOMES,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 from linreg_course.classroom.gradebook.marks import Grade, Mark
+from linreg_course.classroom.gradebook.rules.credit import creditable
 from linreg_course.exercises.model import Exercise
 
 OUTCOMES = (
@@ -47,6 +48,16 @@ class Loss:
         return self.marks[0].exercise
 
     @property
+    def rule(self) -> str:
+        """For a mistake, the start of the line of rules.txt that would give credit for it."""
+        names = filter(None, (creditable(mark.answer.verdict) for mark in self.marks))
+        return next((f"{self.exercise.id}: {name}" for name in names), "")
+
+    @property
+    def credit(self) -> float:
+        return max(mark.credit for mark in self.marks)
+
+    @property
     def mean(self) -> float | None:
         decided = [mark.points for mark in self.marks if mark.points is not None]
         return statistics.fmean(decided) if decided else None
@@ -58,8 +69,8 @@ class Loss:
 
 def need_help(grades: Sequence[Grade]) -> list[Grade]:
     """Those who have less than half of what has been marked so far, the lowest first."""
-    low = [g for g in grades if g.submission.notebook and g.total < g.marked_out_of / 2]
-    return sorted(low, key=lambda grade: grade.total / grade.marked_out_of)
+    low = [g for g in grades if g.submission.notebook and g.earned < g.marked_out_of / 2]
+    return sorted(low, key=lambda grade: grade.earned / grade.marked_out_of)
 
 
 class ClassSummary:
@@ -67,7 +78,7 @@ class ClassSummary:
 
     def __init__(self, grades: Sequence[Grade]) -> None:
         self.graded = [grade for grade in grades if grade.submission.notebook]
-        self.totals = [grade.total for grade in self.graded]
+        self.totals = [grade.earned for grade in self.graded]
         self.median = statistics.median(self.totals) if self.totals else None
         self.exercises = self._ranked(lambda mark: mark.exercise.id)
         self.mistakes = self._ranked(lambda mark: mark.mistake and (mark.exercise.id, mark.mistake))

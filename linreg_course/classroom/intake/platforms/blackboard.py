@@ -27,4 +27,5 @@ def senders(path: PurePosixPath, download: Download) -> list[Sender]:
     username = next((ending for ending in endings if exact_id(ending) in known), endings[-1])
     account = username if exact_id(username) in known else who
     order = tuple(map(int, found["time"].split("-")))
-    return [Sender(username, name, "Blackboard", account, ids=(username,), order=order)]
+    time = "{}-{}-{} {}:{}".format(*found["time"].split("-"))
+    return [Sender(username, name, "Blackboard", account, ids=(username,), order=order, time=time)]

@@ -1,6 +1,7 @@
 """Gradescope's export: folders `submission_NUMBER`, and a file that says who submitted each."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -23,6 +24,7 @@ class _Submitter(msgspec.Struct, rename=":{}".format):
 
 class _Exported(msgspec.Struct, rename=":{}".format):
     submitters: list[_Submitter]
+    created_at: str = ""
 
 
 def senders(path: PurePosixPath, download: Download) -> list[Sender]:
@@ -32,15 +34,17 @@ def senders(path: PurePosixPath, download: Download) -> list[Sender]:
         if in_export and number != folder.name and number.isdecimal():
             metadata = download.files.get(folder.with_name(METADATA))
             exported = _read(metadata).get(folder.name) if metadata else None
-            team = exported.submitters if exported else []
-            return [_sender(submitter, int(number), len(team) > 1) for submitter in team]
+            if not exported:
+                return []
+            return [_sender(who, int(number), exported) for who in exported.submitters]
     return []
 
 
-def _sender(who: _Submitter, number: int, in_group: bool) -> Sender:
+def _sender(who: _Submitter, number: int, exported: _Exported) -> Sender:
     ids = tuple(filter(None, (who.sid, who.email)))
     label = ids[0] if ids else who.name
-    return Sender(label, who.name, "Gradescope", label, in_group=in_group, ids=ids, order=(number,))
+    sender = Sender(label, who.name, "Gradescope", label, ids=ids, order=(number,))
+    return replace(sender, in_group=len(exported.submitters) > 1, time=exported.created_at)
 
 
 @lru_cache(maxsize=4)
