@@ -73,6 +73,7 @@ def _log_progress(finished: Iterator[Any], count: int) -> Iterator[Any]:
 
 
 def _tell(results: "Results", out: Path) -> None:
+    from linreg_course.classroom.gradebook.by_hand.page import MARKING_PAGE
     from linreg_course.classroom.gradebook.pages import LATE_ADVICE, changed_points
     from linreg_course.classroom.gradebook.pages.summary import need_help
 
@@ -105,7 +106,8 @@ def _tell(results: "Results", out: Path) -> None:
     links = "" if results.assignment.book_url else " (add --book-url for links to the book)"
     click.echo(f"Feedback:  {out / 'feedback'}{links}")
     if waiting := sum(grade.to_mark for grade in grades):
-        click.echo(f"To mark:   {waiting} in {out / 'marking.csv'}; then run this command again")
+        click.echo(f"To mark:   {waiting} in {out / MARKING_PAGE}")
+        click.echo(f"           Put the file that it saves in {out}, and run this command again.")
 
 
 def _who(grade: "Grade") -> str:

@@ -16,6 +16,7 @@ from linreg_course.classroom.gradebook.by_hand.marking_table import (
     marking_rows,
     new_version,
 )
+from linreg_course.classroom.gradebook.by_hand.page import write_marking_page
 from linreg_course.classroom.gradebook.grades_table import GRADES, grades_row
 from linreg_course.classroom.gradebook.marks import Grade, grade_of
 from linreg_course.classroom.gradebook.pages import FEEDBACK, page_names
@@ -58,7 +59,7 @@ def write_tables(
     record: Record,
     rules: Rules,
 ) -> list[Grade]:
-    """Write grades.csv, marking.csv and the record of both."""
+    """Write grades.csv, marking.csv, the record of both, and the marking page."""
     pasts, former = defaultdict(list), []
     for history, places in zip(
         record.everyone, successors(record.everyone, submissions), strict=True
@@ -89,6 +90,7 @@ def write_tables(
     versions = (*record.versions, version)
     record = replace(record, versions=versions, students=tuple(students), former=tuple(former))
     (folder / RECORD).write_bytes(msgspec.json.encode(record) + b"\n")
+    write_marking_page(folder, assignment, grades, record)
     return grades
 
 

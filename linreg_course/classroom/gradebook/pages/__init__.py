@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from linreg_course.classroom.assign.assignment import Assignment
 from linreg_course.classroom.assign.handout import stated_points
+from linreg_course.classroom.gradebook.by_hand.typesetting import STYLE, answer_html
 from linreg_course.classroom.gradebook.marks import Grade
 from linreg_course.classroom.gradebook.pages import charts
 from linreg_course.classroom.gradebook.pages.summary import OUTCOMES, ClassSummary
@@ -43,7 +44,8 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters |= {"number": number, "with_code": _with_code}
+_templates.filters |= {"number": number, "with_code": _with_code, "answer_html": answer_html}
+_templates.globals["typeset_style"] = STYLE
 
 
 def page_names(students: Sequence[Student]) -> dict[str, str]:
