@@ -1,77 +1,126 @@
-"""The ways to run a page: JupyterLite for the exercises, Colab and Binder for the chapters."""
+"""The ways to run a page elsewhere: JupyterLite, Colab and Binder."""
 
 import os
+import posixpath
+import re
+import shutil
+import subprocess
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
 
-COLAB = "https://colab.research.google.com"
+from book_site.edition import for_edition
+from linreg_course.classroom.assign.colab import COLAB, public_address, with_install
+
+GITHUB = "https://github.com/"
 COLAB_BRANCH = "colab-notebooks"  # the GitHub workflow pushes _build/colab there
 
-PRACTICE_BUTTON = """\
-<p class="practice">
-<a class="practice-button" href="../lite/lab/index.html?path={notebook}" target="_blank">\
-Open as a notebook in JupyterLite</a>
-<span class="practice-note">Nothing to install. Your work is saved in this browser.</span>
-</p>
-"""
+_BUTTON = '<a class="practice-button" href="{}" target="_blank">{}</a>'
+_SAVED = (
+    '<span class="practice-note">Nothing to install. Your work is saved in this browser.</span>'
+)
+# Code is matched so as to be passed over whole.
+_LINK = re.compile(r"(?P<ticks>`+).*?(?P=ticks)|\]\((?P<target>[\w./-]+\.\w+)(?=[#)])", re.DOTALL)
 
 
-def add_practice_button(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    """Put the button under the title, if JupyterLite was built with this page's notebook."""
+def add_practice_buttons(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Under the title, a button for each place that has this page's practice notebook."""
     folder, _, topic = page.rpartition("/")
-    notebook = f"{topic}.ipynb"
-    if folder == "exercises" and (app.outdir / "lite" / "files" / notebook).exists():
-        button = nodes.raw(text=PRACTICE_BUTTON.format(notebook=notebook), format="html")
-        next(doctree.findall(nodes.section)).insert(1, button)
+    parts = []
+    if (app.outdir / "lite" / "files" / f"{topic}.ipynb").exists():
+        address = f"../lite/lab/index.html?path={topic}.ipynb"
+        parts += [_BUTTON.format(address, "Open as a notebook in JupyterLite"), _SAVED]
+    if address := _colab_address(app, page):
+        parts.append(_BUTTON.format(address, "Open in Colab"))
+    if folder == "exercises" and parts:
+        html = "\n".join(['<p class="practice">', *parts, "</p>"])
+        next(doctree.findall(nodes.section)).insert(1, nodes.raw(text=html, format="html"))
 
 
 def use_repository(app: Sphinx, config: Config) -> None:
     options = config.html_theme_options
     address = options["repository_url"] or os.environ.get("BOOK_REPOSITORY_URL", "")
-    options["repository_url"] = address.rstrip("/").removesuffix(".git")
     if address:
+        options["repository_url"] = public_address(address)
         options["use_repository_button"] = True
         options["launch_buttons"].update(
             binderhub_url="https://mybinder.org", notebook_interface="jupyterlab"
         )
 
 
+def copy_for_colab(app: Sphinx, env: BuildEnvironment) -> None:
+    """Colab opens a lone notebook from GitHub, so it gets a copy that installs the package."""
+    repository = app.config.html_theme_options["repository_url"]
+    commit = _commit(app.srcdir) if repository.startswith(GITHUB) else ""
+    if app.builder.format != "html" or not commit:
+        return
+    sources = {page: _notebook_of(app, page) for page in env.found_docs}
+    copies = {
+        file: f"{COLAB}/github/{repository.removeprefix(GITHUB)}/blob/{COLAB_BRANCH}/{file}"
+        for file in filter(None, sources.values())
+    }
+    addresses = copies | {f"{page}.md": copies[file] for page, file in sources.items() if file}
+
+    for file in copies:
+        notebook = nbformat.read(app.srcdir / file, as_version=4)
+        if code := [cell for cell in notebook.cells if cell.cell_type == "code"]:
+            code[0].source = with_install(code[0].source, repository, commit)
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                text = for_edition(cell.source, file.removesuffix(".ipynb"), env.found_docs)
+                cell.source = _relinked(text, file, addresses, f"{repository}/blob/{commit}")
+        copy = Path(app.outdir.parent, "colab", file)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(notebook, copy)
+    app.config.html_context["in_colab"] = {p: copies[file] for p, file in sources.items() if file}
+
+
+def _commit(folder: Path) -> str:
+    """The commit that is being built, or "" outside a git repository."""
+    if not shutil.which("git"):
+        return ""
+    command = ["git", "rev-parse", "--verify", "--quiet", "HEAD"]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout.strip()
+
+
+def _notebook_of(app: Sphinx, page: str) -> str:
+    """The page itself or, for a page of exercises, its practice notebook; or else ""."""
+    files = [f"{page}.ipynb", re.sub("^exercises/", "exercises/practice/", f"{page}.ipynb")]
+    return next((file for file in files if (app.srcdir / file).is_file()), "")
+
+
+def _relinked(markdown: str, file: str, addresses: dict[str, str], elsewhere: str) -> str:
+    """Point each relative link at its target's copy, or else at the target in the repository."""
+
+    def absolute(link: re.Match[str]) -> str:
+        if not link["target"]:
+            return link[0]
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(file), link["target"]))
+        return f"]({addresses.get(target, f'{elsewhere}/{target}')}"
+
+    return _LINK.sub(absolute, markdown)
+
+
 def add_colab_button(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    """Colab opens a lone notebook from GitHub, so it gets a copy that installs the package."""
-    options = app.config.html_theme_options
-    repository = urlsplit(options["repository_url"])
     menus = [menu for menu in context["header_buttons"] if menu["label"] == "launch-buttons"]
-    if not menus or repository.hostname != "github.com":
-        return
+    if menus and (url := _colab_address(app, page)):
+        button = {"type": "link", "text": "Colab", "tooltip": "Launch on Colab", "url": url}
+        menus[0]["buttons"].append(button | {"icon": "_static/images/logo_colab.png"})
 
-    notebook = nbformat.read(app.env.doc2path(page), as_version=4)
-    # Colab has what the chapters import, and upgrading its IPython would force a restart.
-    install = f"%pip install -q --no-deps git+{repository.geturl()}@{options['repository_branch']}"
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(install, id="install"))
-    copy = Path(app.outdir.parent, "colab", f"{page}.ipynb")
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, copy)
 
-    menus[0]["buttons"].append(
-        {
-            "type": "link",
-            "text": "Colab",
-            "tooltip": "Launch on Colab",
-            "icon": "_static/images/logo_colab.png",
-            "url": f"{COLAB}/github{repository.path}/blob/{COLAB_BRANCH}/{page}.ipynb",
-        }
-    )
+def _colab_address(app: Sphinx, page: str) -> str:
+    return app.config.html_context.get("in_colab", {}).get(page, "")
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("doctree-resolved", add_practice_button)
+    app.connect("doctree-resolved", add_practice_buttons)
+    app.connect("env-updated", copy_for_colab)
     app.connect("config-inited", use_repository, priority=400)
     app.connect("html-page-context", add_colab_button, priority=600)

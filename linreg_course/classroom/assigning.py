@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from linreg_course.classroom import ClassroomError, limits
@@ -13,26 +13,45 @@ from linreg_course.classroom.assign.assignment import (
     site_address,
 )
 from linreg_course.classroom.assign.cells import NotebookCell, write_notebook
-from linreg_course.classroom.assign.handout import solved_cells
+from linreg_course.classroom.assign.colab import matching_commit, public_address, repository_of
+from linreg_course.classroom.assign.handout import for_colab, solved_cells
 from linreg_course.classroom.assign.nbgrader_source import write_source
 from linreg_course.classroom.execute.batch import Conditions, execute_all
+from linreg_course.classroom.gradebook.rules import write_template
 from linreg_course.classroom.intake.submissions import PersonalData
 from linreg_course.exercises.model import Exercise
 
 SOLUTIONS = "solutions"
 
 
-def assign(
-    chosen: Sequence[Exercise], out: Path, title: str = "", book_url: str = "", form: str = "linreg"
-) -> tuple[Assignment, Path]:
-    """Write an assignment's folder, and return it with the path of its notebook."""
+@dataclass(frozen=True)
+class Options:
+    title: str = ""
+    book_url: str = ""
+    repository: str = ""
+    form: str = "linreg"
+
+
+@dataclass(frozen=True)
+class Assigned:
+    """An assignment, the path of its notebook, and what else the instructor should know."""
+
+    assignment: Assignment
+    notebook: Path
+    notes: list[str]
+
+
+def assign(chosen: Sequence[Exercise], out: Path, options: Options) -> Assigned:
+    """Write an assignment's folder, whole or not at all."""
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise ClassroomError(
             f"{out} already exists, and grading may depend on it. Choose another --out."
         )
-    home = out.resolve()
+    home, form = out.resolve(), options.form
     name = home.name
-    assignment = new_assignment(name, title or name, site_address(book_url), chosen)
+    assignment = new_assignment(name, options.title or name, site_address(options.book_url), chosen)
+    handout, notes = _with_colab(assignment, options.repository)
+    assignment = replace(assignment, handout=tuple(handout))
     solved = solved_cells(assignment.handout, chosen, SOLUTIONS)
     if form != "nbgrader":
         _grade_solutions(assignment, solved)
@@ -48,10 +67,28 @@ def assign(
         else:
             notebook = Path("student", f"{name}.ipynb")
             write_notebook(draft / notebook, assignment.handout)
+            write_template(draft, assignment)
         home.mkdir(exist_ok=True)
         for part in draft.iterdir():
             part.rename(home / part.name)
-    return assignment, out / notebook
+    return Assigned(assignment, out / notebook, notes)
+
+
+def _with_colab(assignment: Assignment, given: str) -> tuple[Sequence[NotebookCell], list[str]]:
+    """The handout and a note on it. Only a repository that was asked for can stop the command."""
+    address = public_address(given) if given else repository_of(assignment.book_url)
+    if not address:
+        return assignment.handout, ["To let students work in Colab, assign with --repository."]
+    try:
+        commit = matching_commit(address)
+    except ClassroomError as error:
+        if given:
+            raise ClassroomError(f"Colab could not install {address}. {error}") from None
+        return assignment.handout, [
+            f"It is not for Colab, which could not install {address}. {error}"
+        ]
+    note = f"In Colab, it installs commit {commit[:10]} of {address}."
+    return for_colab(assignment.handout, address, commit), [note]
 
 
 def _grade_solutions(assignment: Assignment, solved: Sequence[NotebookCell]) -> None:

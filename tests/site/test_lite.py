@@ -75,7 +75,7 @@ def test_a_page_opened_from_disk_has_no_dead_button(build, visit):
 
 
 def test_a_learner_is_corrected_passes_and_keeps_the_work(site, visit, tmp_path):
-    page = follow(visit(f"{site}/exercises/02-cost.html").page.locator(".practice-button"))
+    page = follow(visit(f"{site}/exercises/02-cost.html").page.locator(".practice-button").first)
 
     chapter = follow(page.locator(".jp-MarkdownOutput a[href*='chapters/']").first)
     expect(chapter.locator("article h1")).to_contain_text("The cost")

@@ -1,10 +1,12 @@
 """The notebook that students get, and the same notebook solved."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
 from linreg_course.classroom.assign.cells import OPENING, NotebookCell
+from linreg_course.classroom.assign.colab import COLAB, with_install
 from linreg_course.exercises.catalogue import load_exercises
 from linreg_course.exercises.cells import IMPORTS, exercise_cells, for_jupyter
 from linreg_course.exercises.model import Exercise
@@ -24,6 +26,11 @@ _IN_THE_BROWSER = """
 
 To work without installing anything, open [JupyterLite]({url}/lite/lab/index.html) and drag this
 file into its list of files. When you have finished, choose File, then Download."""
+_IN_COLAB = f"""
+
+To work in [Colab]({COLAB}), choose File, then Upload notebook. Run the
+first code cell again whenever Colab reconnects. When you have finished, choose File, then Download,
+then Download .ipynb."""
 _ID = """\
 # Your own data is drawn from your id, so type it between the quotes before you start.
 student = \"\""""
@@ -68,10 +75,22 @@ def handout_cells(title: str, book_url: str, exercises: Sequence[Exercise]) -> l
     return [replace(cell, untouched=True) for cell in cells]
 
 
+def for_colab(handout: Sequence[NotebookCell], repository: str, commit: str) -> list[NotebookCell]:
+    """The install is part of the given code, so it is never taken for a student's work."""
+    introduction, imports, *others = handout
+    return [
+        replace(introduction, source=introduction.source + _IN_COLAB),
+        replace(imports, source=with_install(imports.source, repository, commit)),
+        *others,
+    ]
+
+
 def model_answer(exercise: Exercise) -> str:
     """What belongs in the answer cell: code or, for a written answer, the model and its rubric."""
     if exercise.automatic:
         return exercise.solution
+    if exercise.kind == "plot":
+        return f"{exercise.solution}\n\n# Rubric\n{textwrap.indent(exercise.rubric, '# ')}"
     return for_jupyter(f"{exercise.worked_solution}\n\n**Rubric**\n\n{exercise.rubric}")
 
 

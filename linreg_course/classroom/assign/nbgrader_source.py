@@ -32,9 +32,12 @@ def write_source(assignment: Assignment, home: Path, path: Path) -> None:
 def _answer(
     cell: NotebookCell, exercise: Exercise, check: str, home: Path
 ) -> list[tuple[NotebookCell, dict[str, Any]]]:
-    if not exercise.automatic:  # with no solution region, nbgrader replaces the whole cell
+    if not exercise.automatic:
+        source = model_answer(exercise)  # with no solution region, nbgrader replaces the whole cell
+        if cell.type == "code":
+            source = _with_solution(exercise.starter, source)
         marks = _marks(cell, solution=True, grade=True, points=exercise.points)
-        return [(replace(cell, source=model_answer(exercise)), marks)]
+        return [(replace(cell, source=source), marks)]
     # nbgrader shows hidden tests in its feedback, so they name the solution's folder and no more.
     lines = [
         check or "# This cell is used in marking.",
