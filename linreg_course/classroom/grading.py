@@ -22,8 +22,11 @@ from linreg_course.classroom.gradebook.marks import Grade
 from linreg_course.classroom.gradebook.pages import write_pages
 from linreg_course.classroom.gradebook.record import Record
 from linreg_course.classroom.gradebook.results import left_out, write_tables
+from linreg_course.classroom.gradebook.returns import canvas, moodle
+from linreg_course.classroom.gradebook.returns.outbox import Outbox
 from linreg_course.classroom.gradebook.rules import read_rules
-from linreg_course.classroom.intake.roster import read_roster
+from linreg_course.classroom.ids import few
+from linreg_course.classroom.intake.roster import read_roster, roster_rows
 from linreg_course.classroom.intake.submissions import Submission, gather
 from linreg_course.classroom.intake.uploads import open_uploads
 from linreg_course.classroom.stored import digest
@@ -56,6 +59,7 @@ class Results:
     strays: list[str]
     notices: list[str]
     archive: Path
+    outbox: Outbox
 
 
 def grade(
@@ -71,6 +75,8 @@ def grade(
             raise ClassroomError(f"{out} is among the submissions. Choose another --out.")
     rules = read_rules(folder, assignment)
     roster = read_roster(options.roster) if options.roster else []
+    table = roster_rows(options.roster) if options.roster else []
+    canvas.find_column(table, assignment, rules)  # a mistyped one is reported before the wait
     destination = ResultsFolder(out, assignment)
     record, _ = destination.read()  # so that a mistyped mark is reported now, not after the wait
 
@@ -105,15 +111,18 @@ def grade(
             with suppress(EditedMeanwhile):
                 with destination.replacing(state) as draft:
                     grades = write_tables(draft, linked, submissions, executions, record, rules)
-                    write_pages(draft, linked, grades, strays, notices, rules)
+                    outbox = Outbox(draft, linked, grades, rules)
+                    canvas.send(outbox, table)
+                    moodle.send(outbox, table)
+                    write_pages(draft, linked, grades, strays, notices, outbox)
                     (draft / CACHE).write_bytes(msgspec.json.encode(cache))
-                return Results(linked, grades, strays, notices, archive)
+                return Results(linked, grades, strays, notices, archive, outbox)
 
 
 def _check_nobody_is_left_out(record: Record, submissions: Sequence[Submission], out: Path) -> None:
     if gone := left_out(record, submissions):
         raise ClassroomError(
             f"{out} has grades for {len(gone)} whose latest notebooks are not here: "
-            f"{', '.join(gone[:5])}{', ...' * (len(gone) > 5)}. Nothing was changed. "
+            f"{few(gone)}. Nothing was changed. "
             "Name every download, or pass --allow-fewer."
         )

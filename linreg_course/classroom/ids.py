@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
 from linreg_course.personal import exact_id
@@ -46,6 +46,15 @@ def name_forms(name: str) -> set[str]:
     """
     words = name_words(name)
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
+
+
+def few(ids: Sequence[str], most: int = 5) -> str:
+    """The first of some ids, for a message.
+
+    >>> few(["a", "b", "c"], most=2)
+    'a, b and 1 more'
+    """
+    return ", ".join(ids[:most]) + f" and {len(ids) - most} more" * (len(ids) > most)
 
 
 class IdIndex(Generic[T]):

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
@@ -27,10 +27,14 @@ _BULLET = re.compile(r"^( *)[-+] (?=\w|[*`$])", re.MULTILINE)
 
 @dataclass(frozen=True)
 class TableRow:
-    """A row's cells by `heading`, and its number as a spreadsheet shows it."""
+    """A row's cells by `heading`, and its number as a spreadsheet shows it.
+
+    `titles` gives each heading as the table spells it.
+    """
 
     number: int
     cells: dict[str, str]
+    titles: dict[str, str] = field(default_factory=dict)
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -46,8 +50,10 @@ def read_table(path: Path, columns: Collection[str], strict: bool = True) -> lis
             for title, count in Counter(sheet.titles).items():
                 if count > 1 and title in columns:
                     raise TableError(f"There are {count} columns headed '{title}'. Keep one.")
+            spelt = _by_title(sheet.titles, sheet.header)
             return [
-                TableRow(row.number, _by_title(sheet.titles, row.cells)) for row in sheet.rows()
+                TableRow(row.number, _by_title(sheet.titles, row.cells), spelt)
+                for row in sheet.rows()
             ]
     except TableError as error:
         raise ClassroomError(f"{path}: {error}") from None
@@ -88,7 +94,11 @@ def as_written(cell: str) -> str:
     >>> as_written("2,50"), as_written("good")
     ('2.5', 'good')
     """
+    return number(as_number(cell)) or cell
+
+
+def as_number(cell: str) -> float | None:
     try:
-        return number(float(unicodedata.normalize("NFKC", cell).replace(",", ".")) + 0.0)
+        return float(unicodedata.normalize("NFKC", cell).replace(",", ".")) + 0.0
     except ValueError:
-        return cell
+        return None

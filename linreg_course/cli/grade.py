@@ -15,6 +15,7 @@ from linreg_course.cli.common import EXISTING, FOLDER, book_url_option, printabl
 
 if TYPE_CHECKING:
     from linreg_course.classroom.gradebook.marks import Grade
+    from linreg_course.classroom.gradebook.returns.outbox import Outbox
     from linreg_course.classroom.grading import Results
 
 _MOST_LINES = 20  # under one title
@@ -108,6 +109,21 @@ def _tell(results: "Results", out: Path) -> None:
     if waiting := sum(grade.to_mark for grade in grades):
         click.echo(f"To mark:   {waiting} in {out / MARKING_PAGE}")
         click.echo(f"           Put the file that it saves in {out}, and run this command again.")
+    _tell_of_uploads(results.outbox, out)
+
+
+def _tell_of_uploads(outbox: "Outbox", out: Path) -> None:
+    from linreg_course.classroom.gradebook.returns.outbox import TO_UPLOAD
+    from linreg_course.classroom.ids import few
+
+    for name, advice in outbox.steps:
+        click.echo(f"\nUpload {out / TO_UPLOAD / name}\n  {printable(advice)}")
+    for note in outbox.notes:
+        click.echo(f"\n{printable(note)}")
+    if outbox.held:
+        click.echo("\nLeft out of the uploads")
+    for reason, ids in outbox.held.items():
+        click.echo(printable(f"  {reason} ({len(ids)}): {few(ids)}"))
 
 
 def _who(grade: "Grade") -> str:

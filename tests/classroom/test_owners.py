@@ -294,3 +294,32 @@ def test_another_homework_with_a_helper_of_the_same_name_is_passed_over(sort):
     other = {"cells": [{"cell_type": "code", "source": "def cost(): 1", "metadata": tag}]}
     files = {"leeann_1_9_hw1.ipynb": "456", "leeann_1_10_hw2.ipynb": json.dumps(other).encode()}
     assert sort(files, PLAIN) == {"456": ("leeann_1_9_hw1.ipynb", "456")}
+
+
+def class_zip(*names):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name in names:
+            cell = {"cell_type": "code", "source": f"def cost(): {name!r}"}
+            archive.writestr(name, json.dumps({"cells": [cell]}))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["stats_101_2026_all.zip", "submissions_2026_10_01.zip"])
+@pytest.mark.parametrize("roster", ["", PLAIN, CANVAS])
+def test_a_whole_classs_zip_under_a_name_of_canvass_form(sort, name, roster):
+    files = {name: class_zip("nunezjose_1001_77_hw1.ipynb", "leeann_1002_78_hw1.ipynb")}
+    assert set(sort(files, roster)) == (
+        {"00123", "456"} if roster else {"nunezjose_1001", "leeann_1002"}
+    )
+
+
+@pytest.mark.parametrize("roster", ["", PLAIN, CANVAS])
+def test_a_students_zip_of_classmates_names_displaces_nobody(sort, roster):
+    forged = class_zip("leeann_1002_99_hw1.ipynb", "foxcy_1_98_hw1.ipynb")
+    found = sort({"nunezjose_1001_77_a.zip": forged, "leeann_1002_78_hw1.ipynb": "456"}, roster)
+    assert len(found) == 2 and ("leeann_1002_78_hw1.ipynb", "456") in found.values()
+
+
+def test_a_date_in_a_name_is_not_canvass_account_and_upload(sort):
+    files = {"00123_2026_10_01.ipynb": "00123", "456_2026_10_01.ipynb": "456"}
+    assert set(sort(files, PLAIN)) == {"00123", "456"}

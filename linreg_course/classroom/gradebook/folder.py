@@ -17,12 +17,15 @@ from linreg_course.classroom.gradebook.by_hand.marking_table import (
     read_marking,
     take_edits,
 )
+from linreg_course.classroom.gradebook.by_hand.pictures import PICTURES
 from linreg_course.classroom.gradebook.grades_table import GRADES, check_grades
 from linreg_course.classroom.gradebook.record import FORMAT, RECORD, AssignmentKey, Record
+from linreg_course.classroom.gradebook.returns.outbox import TO_UPLOAD
 from linreg_course.classroom.stored import digest, read_json, stored_format
 
 CACHE = "cache.json"
 _READY = ".ready-"
+_OCCASIONAL = (TO_UPLOAD, PICTURES)
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".numbers")
 
 
@@ -72,15 +75,20 @@ class ResultsFolder:
             notices += said
         if self.path / GRADES in tables:
             notices += check_grades(record, self.path / GRADES)
-        for name in (GRADES, MARKING):
-            self._check_closed(self.path / name)
+        for path in (
+            self.path / GRADES,
+            self.path / MARKING,
+            *self.path.glob(f"{TO_UPLOAD}/*.csv"),
+        ):
+            self._check_closed(path)
         return replace(record, taken=tuple(tables.values())), notices
 
     def _tables(self) -> list[Path]:
         inner = [path for path in self.path.glob("[!.]*/") if not (path / RECORD).exists()]
+        ours = set(self.path.glob(f"{TO_UPLOAD}/*-grades*"))
         # Spreadsheets leave locks beside open files.
         paths = sorted(path for folder in (self.path, *inner) for path in folder.glob("[!.~]*"))
-        return [path for path in paths if path.suffix.lower() in _TABLES and path.is_file()]
+        return [p for p in paths if p.suffix.lower() in _TABLES and p.is_file() and p not in ours]
 
     def _record(self) -> tuple[Record, list[str]]:
         names = tuple(exercise.id for exercise in self._assignment.exercises)
@@ -119,7 +127,8 @@ class ResultsFolder:
         """A draft folder. It is published when the block ends, if `state` still holds."""
         draft = self.path / f".draft-{os.getpid()}"
         shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
+        for name in _OCCASIONAL:  # even empty, they put the last run's out of the way
+            (draft / name).mkdir(parents=True)
         try:
             yield draft
             if self.state() != state:
@@ -138,5 +147,8 @@ class ResultsFolder:
                 if old.exists():
                     earlier.mkdir(parents=True, exist_ok=True)
                     old.rename(earlier / new.name)
-                new.rename(old)
+                if new.name in _OCCASIONAL and not any(new.iterdir()):
+                    new.rmdir()
+                else:
+                    new.rename(old)
             ready.rmdir()

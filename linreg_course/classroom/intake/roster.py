@@ -36,9 +36,13 @@ _ADVICE = "Head the column of ids 'student id', and the column of names 'name'."
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
+def roster_rows(path: Path) -> list[TableRow]:
+    return read_table(path, _KNOWN)
+
+
 def read_roster(path: Path) -> list[Student]:
     """The students on a roster, in its order."""
-    rows = read_table(path, _KNOWN)
+    rows = roster_rows(path)
     worksheet = as_worksheet(rows)
     if rows and not worksheet and _KNOWN.isdisjoint(rows[0].cells):
         raise ClassroomError(f"{path}: There is no header row that can be recognised. {_ADVICE}")
@@ -89,7 +93,7 @@ def _from_moodle(row: TableRow, where: str, worksheet: Worksheet) -> Student:
 
 def _from_other(row: TableRow, where: str) -> Student | None:
     """None for a row that is nobody."""
-    if "id" in row.cells and {"sisuserid", "sisloginid"} & row.cells.keys():
+    if canvas.is_gradebook(row.cells):
         # Canvas's gradebook has rows for the points possible, and for its Test Student.
         is_test = not row["sisuserid"] and re.fullmatch(r"[0-9a-f]{40}", row["sisloginid"])
         if not row["id"] or is_test:

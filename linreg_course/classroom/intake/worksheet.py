@@ -24,6 +24,9 @@ class Worksheet:
     handed_in: str
     graded: str
 
+    def account(self, row: TableRow) -> str:
+        return re.split(r"\D", row[self.participant])[-1]
+
     def extension(self, row: TableRow) -> str:
         """The date with which the status ends, as in "Submitted - Extension granted until: …"."""
         found = (_EXTENSION.search(cell) for cell in self.own_dates(row))

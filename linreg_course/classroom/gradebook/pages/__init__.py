@@ -16,7 +16,7 @@ from linreg_course.classroom.gradebook.by_hand.typesetting import STYLE, answer_
 from linreg_course.classroom.gradebook.marks import Grade
 from linreg_course.classroom.gradebook.pages import charts
 from linreg_course.classroom.gradebook.pages.summary import OUTCOMES, ClassSummary
-from linreg_course.classroom.gradebook.rules import Rules
+from linreg_course.classroom.gradebook.returns.outbox import Outbox
 from linreg_course.classroom.intake.people import Student
 from linreg_course.classroom.intake.uploads import Unreadable, Upload
 from linreg_course.classroom.tables import number
@@ -72,38 +72,42 @@ def changed_points(assignment: Assignment) -> list[str]:
     ]
 
 
+def feedback_page(assignment: Assignment, grade: Grade, named: bool = True) -> str:
+    """Unless `named`, it says nothing of whose it is, so that a group or a stranger may read it."""
+    notebook, pasted = grade.submission.notebook, any(m.answer.pictures for m in grade.marks)
+    return _templates.get_template("feedback.html").render(
+        assignment=assignment,
+        changed_points=changed_points(assignment),
+        grade=grade,
+        named=named,
+        pictures=notebook.pictures() if notebook and pasted else {},
+        photographs=_photographs(grade.submission.extras),
+    )
+
+
 def write_pages(
     folder: Path,
     assignment: Assignment,
     grades: Sequence[Grade],
     strays: Sequence[str],
     notices: Sequence[str],
-    rules: Rules,
+    outbox: Outbox,
 ) -> None:
     names = page_names([grade.student for grade in grades])
-    common = {"assignment": assignment, "changed_points": changed_points(assignment)}
     (folder / FEEDBACK).mkdir()
     for grade in grades:
-        notebook, pasted = grade.submission.notebook, any(m.answer.pictures for m in grade.marks)
-        _write(
-            folder / FEEDBACK / names[grade.student.id],
-            "feedback.html",
-            **common,
-            grade=grade,
-            pictures=notebook.pictures() if notebook and pasted else {},
-            photographs=list(_photographs(grade.submission.extras)),
-        )
+        _write(folder / FEEDBACK / names[grade.student.id], feedback_page(assignment, grade))
 
     summary = ClassSummary(grades)
     plotted = summary.mistakes[:_MISTAKES_PLOTTED]
-    _write(
-        folder / REPORT,
-        REPORT,
-        **common,
+    report = _templates.get_template(REPORT).render(
+        assignment=assignment,
+        changed_points=changed_points(assignment),
         grades=grades,
         strays=strays,
         notices=notices,
-        policy=rules.late,
+        outbox=outbox,
+        policy=outbox.rules.late,
         advice=LATE_ADVICE,
         summary=summary,
         pages=names,
@@ -112,6 +116,7 @@ def write_pages(
         outcomes_chart=summary.graded and charts.outcomes_chart(summary.exercises),
         mistakes_chart=plotted and charts.mistakes_chart(plotted),
     )
+    _write(folder / REPORT, report)
 
 
 def _photographs(uploads: Sequence[Upload]) -> Iterator[tuple[str, str]]:
@@ -123,6 +128,5 @@ def _photographs(uploads: Sequence[Upload]) -> Iterator[tuple[str, str]]:
                 yield upload.path.name, f"data:{upload.media_type};base64,{content}"
 
 
-def _write(path: Path, template: str, **values: object) -> None:
-    with path.open("wb") as file:
-        _templates.get_template(template).stream(values).dump(file, "utf-8", errors="replace")
+def _write(path: Path, page: str) -> None:
+    path.write_bytes(page.encode(errors="replace"))

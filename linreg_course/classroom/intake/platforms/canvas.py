@@ -4,6 +4,7 @@ A group's file has the group's name, and the account of one of its members.
 """
 
 import re
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from linreg_course.classroom.ids import name_forms
@@ -15,10 +16,14 @@ _AFTER_NAME = re.compile(
     r"(?:(?P<upload>[1-9]\d*)_.|(?:text|link)\.html$))",
     re.IGNORECASE,
 )
+_DATE = re.compile(r"_?20\d\d_(?:[1-9]|1[0-2])_\d\d?(?!\d)")  # which looks like ACCOUNT_UPLOAD_
 
 
 def senders(path: PurePosixPath, download: Download) -> list[Sender]:
-    readings = [_sender(found) for found in _AFTER_NAME.finditer(path.name)]
+    starts = list(_AFTER_NAME.finditer(path.name))
+    readings = (
+        [] if starts and _DATE.match(path.name, starts[0].start()) else [*map(_sender, starts)]
+    )
     if not readings or readings[0].name.casefold() == download.assignment.name.casefold():
         return []
     if len(readings) == 1 or readings[0].late or readings[0].anonymous:
@@ -33,6 +38,16 @@ def senders(path: PurePosixPath, download: Download) -> list[Sender]:
         return named, bool(listed), sender.late or len(sender.account) > 2
 
     return [max(readings[:2], key=likelihood)]
+
+
+def prefix(sender: Sender) -> str:
+    """What Canvas put before the student's own name for a file."""
+    parts = (sender.name, "LATE" * sender.late, sender.account, str(sender.order[0]))
+    return "".join(f"{part}_" for part in parts if part)
+
+
+def is_gradebook(headings: Collection[str]) -> bool:
+    return "id" in headings and ("sisuserid" in headings or "sisloginid" in headings)
 
 
 def _sender(found: re.Match[str]) -> Sender:
