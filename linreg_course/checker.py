@@ -1,5 +1,6 @@
 """`check`: both halves of the checker in one call, for a learner's own notebook or terminal."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,8 @@ def check(
     # A notebook may be older than the edition, so exercises that are now left out count too.
     exercises = {e.id: e for e in bank()} | (load_exercises(folder) if folder else {})
     exercise = find_exercise(exercise_id, exercises)
-    calls = record(answer, exercise.inputs(), exercise.forbid)
+    with exercise.surroundings() if exercise.automatic else nullcontext():
+        calls = record(answer, exercise.inputs(), exercise.forbid)
     feedback = judge(exercise, calls, student=student)
     if not feedback.passed and exercise.id in first_edition.GIVEN:
         as_first_set = replace(exercise, given=first_edition.GIVEN[exercise.id])

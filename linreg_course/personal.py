@@ -1,8 +1,11 @@
-"""Data of a learner's own: the same for the same name, and different for the next person."""
+"""The data that a notebook is given: drawn from the learner's name, or packed into a cell."""
 
+import base64
 import hashlib
 import unicodedata
+import zlib
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -62,3 +65,28 @@ def my_houses(student: str, count: int) -> Houses:
     houses = _all_houses()
     rows = my_rng(student).choice(len(houses), count, replace=False)
     return Houses({name: column[rows] for name, column in houses.columns.items()})
+
+
+def pack(content: bytes) -> str:
+    """Any bytes as one line of text that no editor will alter."""
+    return base64.b64encode(zlib.compress(content, 9)).decode()
+
+
+def unpack(packed: str) -> bytes:
+    """The inverse of `pack`."""
+    try:
+        return zlib.decompress(base64.b64decode(packed))
+    except (ValueError, zlib.error):
+        raise ValueError("The data's cell has been altered. Copy it from the handout.") from None
+
+
+def write_file(name: str, packed: str) -> None:
+    """Put a data file in the working folder. Another file of that name is kept, under a new one."""
+    path, content = Path(name), unpack(packed)
+    if path.exists() and (earlier := path.read_bytes()) != content:
+        kept = path.with_stem(f"{path.stem}-yours-{hashlib.sha256(earlier).hexdigest()[:8]}")
+        path.replace(kept)
+        print(f"You had a different {name} here. It is now called {kept}.")
+    if not path.exists():
+        path.write_bytes(content)
+    print(f"{name} is ready.")

@@ -7,10 +7,12 @@ Everything comes from the files in linreg_course/exercises/bank. Run this after 
 A set is named like its page, as 02-cost or review-1. With none named, all are written.
 """
 
+import base64
 import contextlib
 import io
 import re
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -22,7 +24,15 @@ from nbformat import NotebookNode
 from linreg_course import load_exercises
 from linreg_course.exercises.book import Section, find_chapter
 from linreg_course.exercises.catalogue import BANK, bank
-from linreg_course.exercises.cells import IMPORTS, Cell, exercise_cells, for_jupyter, needs_note
+from linreg_course.exercises.cells import (
+    FOLDED,
+    IMPORTS,
+    Cell,
+    data_cells,
+    exercise_cells,
+    for_jupyter,
+    needs_note,
+)
 from linreg_course.exercises.model import LIBRARIES, Exercise
 from linreg_course.exercises.parser import CODE_BLOCK
 from linreg_course.personal import DEFAULT_STUDENT
@@ -77,13 +87,16 @@ def page(exercises: dict[str, Exercise]) -> str:
         cells = exercise_cells(exercise, number)
         parts.append(cells[0].source)
         if exercise.given:
-            parts += [_fenced(exercise.given), *_output(exercise.given, exercise.execute(""))]
-        if exercise.automatic:
+            parts += [
+                _fenced(exercise.given),
+                *_output(exercise, exercise.given, exercise.execute("")),
+            ]
+        if exercise.starter:
             gap = "\n\n\n" if exercise.wants_function else "\n\n"
             parts.append(
                 _fenced(gap.join(c.source for c in cells if c.role in ("answer", "check")))
             )
-        parts += _help(exercise, _myst_link)
+        parts += _help(exercise, _myst_link, with_figure=True)
     return "\n\n".join(parts) + "\n"
 
 
@@ -96,6 +109,7 @@ def practice_notebook(exercises: dict[str, Exercise]) -> NotebookNode:
         "To write an answer in words, double-click its cell first."
     )
     cells = [_text(f"{title}\n\n{opening}\n\n{advice}"), _code(SET_UP)]
+    cells += data_cells(exercises.values())
     for number, exercise in exercises.items():
         cells += exercise_cells(exercise, number)
         folds = _help(exercise, lambda section: f"../../{section.in_jupyter}")
@@ -110,6 +124,7 @@ def solved_notebook(exercises: dict[str, Exercise]) -> NotebookNode:
     """The notebook with every solution in its place, not yet run."""
     title, opening = _opening(exercises, "../../")
     cells = [_text(f"{title}, solved\n\n{opening}"), _code(SET_UP)]
+    cells += data_cells(exercises.values())
     for number, exercise in exercises.items():
         setting = exercise_cells(exercise, number)
         cells += [cell for cell in setting if cell.role in ("prompt", "given")]
@@ -120,16 +135,19 @@ def solved_notebook(exercises: dict[str, Exercise]) -> NotebookNode:
     return _notebook(cells)
 
 
-def worked_solution(exercise: Exercise) -> str:
+def worked_solution(exercise: Exercise, with_figure: bool = False) -> str:
     """The solution as Markdown, with what each piece of code prints set under it."""
     variables = exercise.execute("")
     parts = []
     if exercise.kind == "number":
         parts.append(f"The numbers shown here are for the name `{DEFAULT_STUDENT}`.")
-    _output(exercise.run, variables)  # the solution's code may use its variables
+    _output(exercise, exercise.run, variables)  # the solution's code may use its variables
     for cell in _solution_cells(exercise):
         if cell.cell_type == "code":
-            parts += [_fenced(cell.source), *_output(cell.source, variables)]
+            parts += [_fenced(cell.source), *_output(exercise, cell.source, variables)]
+            if with_figure and exercise.kind == "plot" and cell.source == exercise.solution:
+                described = "The figure that this code draws, which the text below describes."
+                parts.append(f"![{described}](figures/{exercise.id}.png)")
         else:
             parts.append(cell.source)
     if exercise.rubric:
@@ -137,9 +155,9 @@ def worked_solution(exercise: Exercise) -> str:
     return "\n\n".join(parts)
 
 
-def _output(code: str, variables: dict[str, Any]) -> list[str]:
+def _output(exercise: Exercise, code: str, variables: dict[str, Any]) -> list[str]:
     """Run the code, and return a block of what it printed, if it printed anything."""
-    with contextlib.redirect_stdout(io.StringIO()) as output:
+    with exercise.surroundings(), contextlib.redirect_stdout(io.StringIO()) as output:
         exec(code, variables)
     return [_fenced(output.getvalue().rstrip(), "text")] if output.getvalue() else []
 
@@ -177,7 +195,9 @@ def _opening(exercises: dict[str, Exercise], root: str) -> tuple[str, str]:
 
 
 def _needs(exercises: dict[str, Exercise]) -> list[str]:
-    return [name for name in LIBRARIES if any(name in e.needs for e in exercises.values())]
+    """A figure to draw says for itself what it needs, and leaves the rest of its set alone."""
+    needed = {name for e in exercises.values() if e.kind != "plot" for name in e.needs}
+    return [name for name in LIBRARIES if name in needed]
 
 
 def _myst_link(section: Section) -> str:
@@ -186,13 +206,15 @@ def _myst_link(section: Section) -> str:
     return f"../{section.home.file}#{name}"
 
 
-def _help(exercise: Exercise, link: Callable[[Section], str]) -> list[str]:
+def _help(
+    exercise: Exercise, link: Callable[[Section], str], with_figure: bool = False
+) -> list[str]:
     hints, section = list(exercise.hints), exercise.section
     if section and section.page:
         reading = f"The part to read again is [{section}]({link(section)})."
         hints[:1] = ["\n\n".join([*hints[:1], reading])]
     folds = [(f"Hint {i}", hint) for i, hint in enumerate(hints, 1)]
-    folds.append(("Solution", worked_solution(exercise)))
+    folds.append(("Solution", worked_solution(exercise, with_figure)))
     return [
         f"<details>\n<summary>{label}</summary>\n\n{for_jupyter(body)}\n\n</details>"
         for label, body in folds
@@ -214,7 +236,19 @@ def _code(source: str) -> Cell:
 def _notebook(cells: list[Cell]) -> NotebookNode:
     make = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
     nodes = [make[cell.cell_type](cell.source, id=f"cell-{i}") for i, cell in enumerate(cells)]
+    for node, cell in zip(nodes, cells, strict=True):
+        node.metadata.update(FOLDED if cell.role == "data" else {})
     return nbformat.v4.new_notebook(cells=nodes, metadata=METADATA)
+
+
+def _save_figures(exercises: dict[str, Exercise], solved: NotebookNode) -> None:
+    """Keep each model figure, for the page to show."""
+    for exercise in (e for e in exercises.values() if e.kind == "plot"):
+        cell = next(cell for cell in solved.cells if cell.source == exercise.solution)
+        pictures = [o.data["image/png"] for o in cell.outputs if "image/png" in o.get("data", {})]
+        if len(pictures) != 1:
+            sys.exit(f"The solution of {exercise.id} must show one figure, not {len(pictures)}.")
+        (FOLDER / "figures" / f"{exercise.id}.png").write_bytes(base64.b64decode(pictures[0]))
 
 
 def _follow_the_edition() -> None:
@@ -240,13 +274,16 @@ def main(*wanted: str) -> None:
     every_set = sets()
     if unknown := [stem for stem in wanted if stem not in every_set]:
         sys.exit(f"No set is called {unknown[0]!r}. Choose from {', '.join(every_set)}.")
-    for name in ("practice", "solutions"):
+    for name in ("practice", "solutions", "figures"):
         (FOLDER / name).mkdir(parents=True, exist_ok=True)
     for stem in wanted or every_set:
         exercises = every_set[stem]
-        solved = NotebookClient(
+        client = NotebookClient(
             solved_notebook(exercises), record_timing=False, coalesce_streams=True
-        ).execute()
+        )
+        with tempfile.TemporaryDirectory() as scratch:  # for any data files
+            solved = client.execute(cwd=scratch)
+        _save_figures(exercises, solved)
         solved.metadata = nbformat.from_dict(METADATA)  # the kernel adds its Python version
         (FOLDER / f"{stem}.md").write_text(page(exercises), "utf-8", newline="\n")
         nbformat.write(practice_notebook(exercises), FOLDER / "practice" / f"{stem}.ipynb")

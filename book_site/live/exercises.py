@@ -26,7 +26,7 @@ def sections(doctree: nodes.document, page: str) -> Iterator[tuple[Exercise, nod
 
 
 def _answerable() -> dict[str, Exercise]:
-    return {name: e for name, e in load_exercises().items() if not (e.needs and e.automatic)}
+    return {name: e for name, e in load_exercises().items() if e.in_browser}
 
 
 def anchor(exercise: Exercise) -> str:

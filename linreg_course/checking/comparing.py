@@ -1,6 +1,7 @@
 """Compare and describe the plain values in a record."""
 
 import reprlib
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,73 @@ def same(value: Any, expected: Any, tolerance: float, margin: float = 0) -> bool
     if isinstance(value, str) and isinstance(expected, str):
         return value.strip().casefold() == expected.strip().casefold()
     return value is None and expected is None
+
+
+def table_fault(
+    value: Any, labels: Any, expected: Any, wanted: Any, close: Callable[[Any, Any], bool]
+) -> tuple[str, str] | None:
+    """How a result differs from one with tables in it: a name, and words that follow "Your result".
+
+    `labels` and `wanted` are the two results' labels. Columns are matched by name, and each is
+    compared on its own scale. A list or an array will do for a Series.
+    """
+    if wanted is None:
+        return None if close(value, expected) else ("", "is wrong.")
+    if isinstance(wanted, list):
+        if not isinstance(value, list) or len(value) != len(expected) or isinstance(labels, dict):
+            return "not-a-table", f"should be {len(expected)} things, with a comma between each."
+        parts = zip(value, labels or [None] * len(value), expected, wanted, strict=True)
+        faults = enumerate((table_fault(*part, close) for part in parts), start=1)
+        return next(((f[0], f"has an item, number {i}, that {f[1]}") for i, f in faults if f), None)
+
+    labels = labels if isinstance(labels, dict) else {"columns": None, "numbered": True}
+    columns, names = labels["columns"], wanted["columns"]
+    if not isinstance(value, list) or (columns is None) != (names is None):
+        got = form(value) if "rows" not in labels else "a DataFrame" if columns else "a Series"
+        kind = "a Series" if names is None else "a DataFrame"
+        return "not-a-table", f"is {got}, but the exercise asks for {kind}."
+    if names is not None and sorted(columns) != sorted(names):
+        return "wrong-columns", f"has the columns {_some(columns)}. It should have {_some(names)}."
+    if len(value) != len(expected):
+        return "wrong-rows", f"has {len(value)} rows, and should have {len(expected)}."
+    by_label = not wanted["numbered"] and (names is not None or not labels["numbered"])
+    if by_label and not all(map(_same_entry, labels["rows"], wanted["rows"])):
+        if sorted(map(str, labels["rows"])) == sorted(map(str, wanted["rows"])):
+            return "wrong-order", "has the right rows, but in another order."
+        got, index = _some(labels["rows"]), _some(wanted["rows"])
+        return "wrong-index", f"has the index {got}. It should have {index}."
+
+    pairs = zip(_columns(value, columns), _columns(expected, names), strict=True)
+    for (name, mine), (_, right) in pairs:
+        is_measured = any(isinstance(entry, float) and entry == entry for entry in right)
+        if is_measured and not has_text(right) and close(mine, right):
+            continue
+        for row, a, b in zip(wanted["rows"], mine, right, strict=True):
+            if not (close(a, b) if isinstance(b, float) else _same_entry(a, b)):
+                place = f"row `{row}`" + (f" of the column `{name}`" if names else "")
+                return "", f"is wrong in {place}."
+    return None
+
+
+def _columns(rows: list[Any], names: list[str] | None) -> list[tuple[str, list[Any]]]:
+    """In the order of their names, with every gap as NaN."""
+    found = [rows] if names is None else [[row[i] for row in rows] for i in range(len(names))]
+    filled = [[np.nan if entry is None else entry for entry in column] for column in found]
+    return sorted(zip([""] if names is None else names, filled, strict=True), key=lambda c: c[0])
+
+
+def _same_entry(mine: Any, right: Any) -> bool:
+    """Text and whole numbers are labels and ids, so they must be exact."""
+    if isinstance(mine, list) and isinstance(right, list):
+        return len(mine) == len(right) and all(map(_same_entry, mine, right))
+    if isinstance(mine, float) and isinstance(right, int | float):
+        return abs(mine - right) <= _EXACT or mine == right or (mine != mine and right != right)
+    return bool(mine == right)
+
+
+def _some(labels: list[Any]) -> str:
+    shown = ", ".join(f"`{label!s:.40}`" for label in labels[:12])
+    return shown + ", …" * (len(labels) > 12) or "(none)"
 
 
 def is_truncated(value: Any, expected: Any) -> bool:
@@ -161,6 +229,8 @@ def form(value: Any) -> str:
 
 def show(value: Any) -> str:
     """The value as a learner would see it printed, cut short if it is long."""
+    if hasattr(value, "iloc"):
+        return str(value.to_string(max_rows=12, **{"max_cols": 8} if value.ndim == 2 else {}))
     if isinstance(value, list) and value and all(isinstance(v, np.ndarray) for v in value):
         return "\n".join(map(show, value))
     if (array := as_array(value)) is not None:

@@ -45,11 +45,12 @@ def judge(
     if not exercise.automatic:
         message = "A program cannot mark this one. Compare your answer with the rubric."
         return Feedback(exercise.id, "written", message)
-    key = answer_key(exercise, seed, student if exercise.kind == "number" else DEFAULT_STUDENT)
-    if not _is_record(calls, len(key.expected)):
-        return Feedback(exercise.id, "error", "The record of this answer could not be read.")
-    with np.errstate(all="ignore"):
-        return _verdict(Trial(key, calls))
+    with exercise.surroundings():
+        key = answer_key(exercise, seed, student if exercise.kind == "number" else DEFAULT_STUDENT)
+        if not _is_record(calls, len(key.expected)):
+            return Feedback(exercise.id, "error", "The record of this answer could not be read.")
+        with np.errstate(all="ignore"):
+            return _verdict(Trial(key, calls))
 
 
 def _verdict(trial: Trial) -> Feedback:
@@ -65,6 +66,7 @@ def _verdict(trial: Trial) -> Feedback:
         symptoms.changed_argument,
         symptoms.only_integers,
         symptoms.no_result,
+        symptoms.wrong_labels,
         families.truncated,
         families.rounded,
         families.in_a_tuple,
@@ -167,6 +169,7 @@ def _is_call(call: Any) -> bool:
     match call:
         case {
             "value": value,
+            "labels": labels,
             "error": str(),
             "message": str(),
             "line": str(),
@@ -183,8 +186,23 @@ def _is_call(call: Any) -> bool:
                 all(isinstance(number, int) for number in numbers)
                 and all(isinstance(name, str) for name in names)
                 and _is_shallow(value)
+                and _fits(labels, value)
             )
     return False
+
+
+def _fits(labels: Any, value: Any, nested: bool = False) -> bool:
+    """Whether the labels have the form that the recorder gives them, and the value's shape."""
+    match labels, value:
+        case {"rows": list(rows), "numbered": bool(), "columns": None | list() as names}, list():
+            is_table = names is None or (
+                all(isinstance(name, str) for name in names)
+                and all(isinstance(row, list) and len(row) == len(names) for row in value)
+            )
+            return is_table and len(rows) == len(value) and _is_shallow(rows)
+        case list(), list() if not nested and len(labels) == len(value):
+            return all(_fits(*pair, nested=True) for pair in zip(labels, value, strict=True))
+    return labels is None
 
 
 def _is_shallow(value: Any, depth: int = 0) -> bool:

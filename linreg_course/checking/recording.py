@@ -1,10 +1,11 @@
 """The checker's first half: call an answer, and write down what happened as plain data.
 
-Nothing here knows a solution or an expected value, and nothing but NumPy is imported, so this
+Nothing here knows a solution or an expected value, and nothing but NumPy is needed, so this
 file can run in a sandbox beside code that nobody trusts. `judging` reads the record.
 """
 
 import copy
+import datetime
 import dis
 import functools
 import io
@@ -18,6 +19,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
+from importlib import import_module
 from types import CodeType, FrameType, FunctionType
 from typing import Any, TypedDict
 
@@ -37,6 +39,7 @@ class Call(TypedDict):
     """What one call did. A line is written ``line 3: return total``, or is empty if unknown."""
 
     value: Any  # None, a number, text, nested lists of those, or {"type": name} for anything else
+    labels: Any  # a table's, as `frames.labels` gives them; a list for several results; or None
     error: str  # the exception's type, or ""
     message: str  # the exception's text
     line: str  # where the answer raised the exception, or else where it returned
@@ -111,10 +114,26 @@ def _encode(value: Any) -> Any:
         return {"array": value.tolist(), "dtype": value.dtype.str, "shape": list(value.shape)}
     if isinstance(value, list | tuple):
         return [_encode(item) for item in value]
+    if _is_pandas(value):
+        return _frames().encode(value)
+    if isinstance(value, dict):
+        return {"dict": _encode(list(value.items()))}
     return value.item() if isinstance(value, np.generic) else value
 
 
+def _is_pandas(value: Any) -> bool:
+    return any(kind.__module__.partition(".")[0] == "pandas" for kind in type(value).__mro__)
+
+
+def _frames() -> Any:
+    return import_module("linreg_course.frames")  # it needs pandas, which may not be here
+
+
 def _decode(value: Any) -> Any:
+    if isinstance(value, dict) and "pandas" in value:
+        return _frames().decode(value)
+    if isinstance(value, dict) and "dict" in value:
+        return dict(_decode(value["dict"]))
     if isinstance(value, dict):
         return np.array(value["array"], value["dtype"]).reshape(value["shape"])
     return [_decode(item) for item in value] if isinstance(value, list) else value
@@ -123,6 +142,7 @@ def _decode(value: Any) -> Any:
 def _blank() -> Call:
     return Call(
         value=None,
+        labels=None,
         error="",
         message="",
         line="",
@@ -173,6 +193,7 @@ def _call(
                 finally:
                     sys.settrace(previous)
             call["value"], call["line"] = _plain(result, itertools.count()), _line(watcher.latest)
+            call["labels"] = _labels(result)
         except (Exception, SystemExit, OutOfTime) as error:
             call["error"], call["message"] = type(error).__name__, str(error)[:MAX_TEXT]
             trace = traceback.walk_tb(error.__traceback__)
@@ -257,7 +278,8 @@ def _is_data(name: str, value: Any) -> bool:
     is_constant = (name.isupper() and len(name) > 1) or (
         isinstance(value, float) and abs(value) < 1e-5
     )
-    return isinstance(value, numbers.Number | list | np.ndarray) and not is_constant
+    is_data = isinstance(value, numbers.Number | list | np.ndarray)
+    return (is_data or (_is_pandas(value) and not callable(value))) and not is_constant
 
 
 def _unused(function: Callable[..., Any]) -> list[int]:
@@ -299,11 +321,27 @@ def _line(place: tuple[str, int] | None) -> str:
     return f"line {place[1]}: {linecache.getline(*place).strip()}".removesuffix(": ")[:MAX_TEXT]
 
 
+def _labels(result: Any, nested: bool = False) -> Any:
+    if isinstance(result, list | tuple) and not nested:
+        parts = [_labels(part, nested=True) for part in result]
+        return parts if any(parts) else None
+    if _is_pandas(result) and (found := _frames().labels(result)):
+        return found | {"rows": _plain(found["rows"], itertools.count())}
+    return None
+
+
 def _plain(value: Any, counter: Iterator[int]) -> Any:
-    if next(counter) > MAX_VALUES or (isinstance(value, np.ndarray) and value.size > MAX_VALUES):
+    is_pandas = _is_pandas(value)
+    is_array = isinstance(value, np.ndarray) or (is_pandas and hasattr(value, "__array__"))
+    if next(counter) > MAX_VALUES or (is_array and value.size > MAX_VALUES):
         raise ValueError(f"the result holds more than {MAX_VALUES:,} values")
-    if hasattr(value, "__array__"):
-        value = np.asarray(value).tolist()
+    if is_pandas:
+        value = _frames().entries(value)
+    elif hasattr(value, "__array__"):
+        array = np.asarray(value)
+        value = (array.astype("datetime64[us]") if array.dtype.kind == "M" else array).tolist()
+    if isinstance(value, datetime.date):  # with the time, so that a date left as text is not one
+        value = str(value) if isinstance(value, datetime.datetime) else f"{value} 00:00:00"
     if isinstance(value, list | tuple | range):
         return [_plain(item, counter) for item in value]
     if isinstance(value, str):

@@ -217,6 +217,28 @@ def no_result(trial: Trial) -> Feedback | None:
     return trial.say("no-return", message, call["line"], name="missing-return")
 
 
+def wrong_labels(trial: Trial) -> Feedback | None:
+    """A fault in a table that its numbers would not show, so that no family can explain it."""
+    call, right = trial.calls[trial.first_failure], trial.key.expected[trial.first_failure]
+    name, _ = trial.fault(call, right) or ("", "")
+    if not call["labels"] and isinstance(right["labels"], dict) and not right["labels"]["columns"]:
+        name = ""  # an array for a Series, which the families know more about
+    return wrong_table(trial) if name or trial.close(call["value"], right["value"]) else None
+
+
+def wrong_table(trial: Trial) -> Feedback | None:
+    case = trial.first_failure
+    call, right = trial.calls[case], trial.key.expected[case]
+    fault = right["labels"] and trial.exercise.format > 1 and trial.fault(call, right)
+    if call["error"] or not fault:
+        return None
+    name, words = fault
+    if not trial.key.inputs:  # the example would be the answer
+        return trial.say("shape" if name else "wrong", f"Your answer {words}", name=name or None)
+    status, example = "shape" if name else "wrong", trial.example(case)
+    return trial.say(status, f"For this input, your result {words}", example, name=name or None)
+
+
 def wrong_type(trial: Trial) -> Feedback | None:
     case = trial.first_failure
     value, expected = trial.calls[case]["value"], trial.key.expected[case]["value"]
@@ -300,11 +322,15 @@ def unexplained(trial: Trial) -> Feedback:
     if trial.key.inputs and isinstance(value, int | float) and isinstance(expected, list):
         message = f"{_mismatch(trial, case)} Does a sum, a mean or a norm boil everything down?"
         return trial.say("shape", message, line, given, name="one-number-only")
-    if form(value) != form(expected):
+    if form(value) != form(expected) and not (
+        call["labels"] and trial.key.expected[case]["labels"]
+    ):
         return trial.say("shape", _mismatch(trial, case), line, given)
     if has_bad_number(value) and not has_bad_number(expected):
         message = f"{trial.subject} is NaN or infinity, at least in part."
         return _bad_number(trial, case, "nan", message)
+    if (feedback := wrong_table(trial)) is not None:
+        return feedback
     if trial.key.inputs:
         message = "Your result is wrong for this input. Try following it through by hand."
         return trial.say("wrong", message, trial.example(case))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from linreg_course.checking.comparing import as_array, figures, same, show
+from linreg_course.checking.comparing import as_array, figures, same, show, table_fault
 from linreg_course.checking.feedback import Feedback
 from linreg_course.checking.recording import TIME_LIMIT, Call, Inputs, record
 from linreg_course.exercises.book import Section, find_chapter, in_words
@@ -114,8 +114,13 @@ class Trial:
             i
             for i, (mine, theirs) in enumerate(zip(self.calls, other, strict=False))
             if (mine["error"], mine["message"]) != (theirs["error"], theirs["message"])
-            or not self.close(mine["value"], theirs["value"])
+            or self.fault(mine, theirs)
         ]
+
+    def fault(self, mine: Call, theirs: Call) -> tuple[str, str] | None:
+        """How one result differs from another. Format 1 marks a table by its values alone."""
+        wanted = theirs["labels"] if self.exercise.format > 1 else None
+        return table_fault(mine["value"], mine["labels"], theirs["value"], wanted, self.close)
 
     def say(self, status: str, message: str, *details: str, name: str | None = None) -> Feedback:
         shown = "\n".join(filter(None, details))
@@ -135,8 +140,12 @@ class Trial:
     def example(self, case: int) -> str:
         call = self.calls[case]
         got = f"{call['error']}: {call['message']}\n{call['line']}" if call["error"] else ""
-        expected = _labelled("expected: ", show(self.key.expected[case]["value"]))
-        yours = _labelled("yours:    ", got or show(call["value"]))
+        right = self.key.expected[case]
+        # With no table in the solution's result, there may be no pandas here to show one.
+        expected = _labelled("expected: ", _shown(right["value"], right["labels"]))
+        yours = _labelled(
+            "yours:    ", got or _shown(call["value"], right["labels"] and call["labels"])
+        )
         return f"{self.input(case)}\n{expected}\n{yours}"
 
 
@@ -150,12 +159,27 @@ def listed(names: list[str]) -> str:
     return in_words([f"`{name}`" for name in names])
 
 
+def _shown(value: Any, labels: Any) -> str:
+    if isinstance(labels, list):
+        return "\n".join(map(_shown, value[:6], labels))
+    if labels:
+        from linreg_course import frames
+
+        value = frames.table(value, labels)
+    return show(value)
+
+
 def _labelled(label: str, text: str) -> str:
-    return label + textwrap.indent(text, " " * len(label)).lstrip()
+    return label + textwrap.indent(text, " " * len(label))[len(label) :]
+
+
+def is_table(value: Any) -> bool:
+    """Whether it is an array, a DataFrame or a Series."""
+    return isinstance(value, np.ndarray) or (hasattr(value, "iloc") and not callable(value))
 
 
 def _shapes(values: Any) -> list[tuple[int, ...]]:
-    return [value.shape for value in values if isinstance(value, np.ndarray) and value.ndim]
+    return [value.shape for value in values if is_table(value) and value.ndim]
 
 
 def _is_twin(floats: tuple[Any, ...], integers: tuple[Any, ...]) -> bool:

@@ -15,7 +15,7 @@ import numpy as np
 from linreg_course.checking.comparing import EXACT_FIGURES
 from linreg_course.checking.families import explains
 from linreg_course.checking.feedback import Feedback
-from linreg_course.checking.trial import AnswerKey, Trial, record_quietly
+from linreg_course.checking.trial import AnswerKey, Trial, is_table, record_quietly
 
 Result = Callable[[int], Any]  # from the number of a case
 Edits = Iterator[tuple[str, str, str]]  # a name, the slip in words, and the code with it in
@@ -169,7 +169,7 @@ def _results(key: AnswerKey, function: Callable[..., Any]) -> Result:
 def _variants(key: AnswerKey) -> list[list[Variant]]:
     """In groups, from those that say the most about the cause to those that say the least."""
     data = {**key.given, **dict(zip(key.names, key.inputs[-1] if key.inputs else (), strict=False))}
-    if any(isinstance(value, np.ndarray) and value.size > _MOST_VALUES for value in data.values()):
+    if any(is_table(value) and value.size > _MOST_VALUES for value in data.values()):
         return []
     code = ast.unparse(ast.parse(key.exercise.solution))  # with one spacing, and no comments
     subject = "Your results are" if key.inputs else "Your answer is"
@@ -229,7 +229,7 @@ def _swapped(key: AnswerKey, first: int, second: int, *arguments: Any) -> Any:
 
 
 def _table(arguments: tuple[Any, ...]) -> Any:
-    return next((a for a in arguments if isinstance(a, np.ndarray)), np.empty(()))
+    return next(filter(is_table, arguments), np.empty(()))
 
 
 def _respelt(code: str) -> Edits:

@@ -3,7 +3,11 @@
 import ast
 import contextlib
 import io
+import tempfile
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +15,7 @@ import numpy as np
 import linreg
 from linreg_course.exercises import cases
 from linreg_course.exercises.book import Chapter, Section
+from linreg_course.exercises.files import Files
 from linreg_course.personal import DEFAULT_STUDENT, my_houses, my_rng
 
 KINDS = {
@@ -19,9 +24,11 @@ KINDS = {
     "predict": "Predict, then run",
     "number": "Work out a number",
     "explain": "Derive or explain",
+    "plot": "Draw a figure",
 }
 LEVELS = ("drill", "warm-up", "core", "challenge")
-LIBRARIES = ("pandas", "scikit-learn")  # installed with the book, but not in the browser
+# Installed with the book, but not in the browser: each one's name, and how it is imported.
+LIBRARIES = {"pandas": "pandas", "scikit-learn": "sklearn", "matplotlib": "matplotlib"}
 PRACTICE_SEED = 0
 
 
@@ -50,6 +57,7 @@ class Exercise:
     points: float
     section: Section | None
     needs: tuple[str, ...]
+    files: Files
     forbid: tuple[str, ...]
     tolerance: float
     margin: float
@@ -78,7 +86,12 @@ class Exercise:
     @property
     def automatic(self) -> bool:
         """Whether the checker can mark it. A person marks the others, by the rubric."""
-        return self.kind != "explain"
+        return self.kind not in ("explain", "plot")
+
+    @property
+    def in_browser(self) -> bool:
+        """Whether the browser's Python is enough to answer it. Words need none."""
+        return not self.needs or self.kind == "explain"
 
     @property
     def wants_function(self) -> bool:
@@ -96,11 +109,31 @@ class Exercise:
         ending = "a function" if self.wants_function else "a line such as `answer = ...`"
         raise ValueError(f"The starter must end with {ending}.")
 
+    @contextlib.contextmanager
+    def surroundings(self) -> Iterator[None]:
+        """What its code expects: a fresh copy of its files at hand, and no window for a figure."""
+        with contextlib.ExitStack() as stack:
+            if self.files or self.kind == "plot":
+                folder = stack.enter_context(
+                    tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+                )
+                stack.enter_context(contextlib.chdir(folder))
+                for name, content in self.files:
+                    Path(name).write_bytes(content)
+            if self.kind == "plot":
+                from matplotlib import pyplot
+
+                pyplot.switch_backend("agg")
+                stack.callback(pyplot.close, "all")
+                stack.enter_context(warnings.catch_warnings(action="ignore"))  # `show` complains
+            yield
+
     def execute(self, code: str, student: str = DEFAULT_STUDENT) -> dict[str, Any]:
         """Run the exercise's own (trusted) code after its given code, and return the variables."""
         variables = {"np": np, "linreg": linreg, "my_houses": my_houses, "my_rng": my_rng}
         variables |= {"student": student, "__name__": "exercise"}
-        with contextlib.redirect_stdout(io.StringIO()):  # what it prints is meant for the page
+        # What it prints is meant for the page.
+        with self.surroundings(), contextlib.redirect_stdout(io.StringIO()):
             for part in (self.given, code):
                 exec(compile(part, f"<{self.id}>", "exec"), variables)
         return variables
@@ -114,6 +147,7 @@ class Exercise:
         if not self.wants_function:
             return None
         variables = self.execute("") | {n: getattr(cases, n) for n in cases.__all__}
-        exec(compile(self.cases, f"<{self.id}>", "exec"), variables)
-        made = variables["cases"](np.random.default_rng(seed))
+        with self.surroundings():
+            exec(compile(self.cases, f"<{self.id}>", "exec"), variables)
+            made = list(variables["cases"](np.random.default_rng(seed)))
         return [case if isinstance(case, tuple) else (case,) for case in made]

@@ -5,11 +5,13 @@ import math
 import re
 import tomllib
 from collections import defaultdict
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from linreg_course.exercises import first_edition
-from linreg_course.exercises.book import Chapter, Section, find_chapter, renumbered
+from linreg_course.exercises.book import Chapter, Section, find_chapter, in_words, renumbered
+from linreg_course.exercises.files import read_file
 from linreg_course.exercises.model import KINDS, LEVELS, LIBRARIES, Exercise, Mistake
 
 FORMATS = (1, 2)  # 1 has the first edition's chapter numbers, and its marking
@@ -26,6 +28,7 @@ _SETTINGS: dict[str, tuple[tuple[type, ...], str]] = {
     "points": ((int, float), "a number"),
     "section": ((str,), "text in quotes"),
     "needs": ((list,), "a list of names"),
+    "files": ((list,), 'a list of names, as in ["rents.csv"]'),
     "forbid": ((list,), "a list of names"),
     "tolerance": ((int, float), "a number"),
     "margin": ((int, float), "a number"),
@@ -37,19 +40,28 @@ _PARTS = {  # kind: (the headings it needs, those it may have besides Given and 
     "predict": ({"Starter", "Run", "Solution"}, {"Mistake", "Also right"}),
     "number": ({"Starter", "Solution"}, {"Mistake", "Also right"}),
     "explain": ({"Solution", "Rubric"}, set()),
+    "plot": ({"Solution", "Rubric"}, {"Starter"}),
 }
 
 
-def read_exercise(path: Path) -> Exercise:
+def read_exercise(path: Path, stored: Mapping[str, bytes] | None = None) -> Exercise:
     """Read one file. Its name, less any leading number, is the exercise's id.
+
+    Its data files are taken from `stored`, or without that from beside it.
 
     Raises
     ------
     ValueError
         If the file breaks the format. The message names the file and the cause.
     """
+
+    def fetch(name: str) -> bytes:
+        if stored is not None and name not in stored:
+            raise ValueError(f"`files` names {name}, which the handout did not carry.")
+        return read_file(path.parent, name) if stored is None else stored[name]
+
     try:
-        return _parse(re.sub(r"^\d+-", "", path.stem), path.read_text("utf-8-sig"))
+        return _parse(re.sub(r"^\d+-", "", path.stem), path.read_text("utf-8-sig"), fetch)
     except SyntaxError as error:
         line = (error.text or "").strip()
         raise ValueError(f"{path}: `{line}` is not valid Python: {error.msg}.") from None
@@ -57,7 +69,7 @@ def read_exercise(path: Path) -> Exercise:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _parse(exercise_id: str, source: str) -> Exercise:
+def _parse(exercise_id: str, source: str, fetch: Callable[[str], bytes]) -> Exercise:
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", exercise_id):
         raise ValueError("Name the file in small letters, digits and hyphens, as in my-task.md.")
     match = re.fullmatch(r"\s*\+\+\+ *\n(.*?)\n\+\+\+ *\n(.*)", source, re.DOTALL)
@@ -90,13 +102,14 @@ def _parse(exercise_id: str, source: str) -> Exercise:
         minutes=settings["minutes"],
         points=settings["points"],
         section=section,
-        needs=tuple(settings.get("needs", ())),
+        needs=_needs(settings, "\n".join(map(code, ("Given", "Starter", "Run", "Cases")))),
+        files=tuple((name, fetch(name)) for name in settings.get("files", ())),
         forbid=tuple(settings.get("forbid", ())),
         tolerance=settings.get("tolerance", 1e-6 if kind in ("write", "debug") else 1e-3),
         margin=settings.get("margin", 0),
         prompt=prompt,
         given=code("Given"),
-        starter=code("Starter"),
+        starter=code("Starter") or ("# Draw your figure here." if kind == "plot" else ""),
         run=code("Run"),
         hints=tuple(body for _, body in parts["Hint"]),
         worked_solution=text("Solution"),
@@ -135,12 +148,19 @@ def _settings(text: str) -> dict[str, Any]:
             listed = ", ".join(map(str, choices))
             raise ValueError(f"`{name}` must be one of {listed}, not {settings[name]!r}.")
     for name in settings.get("needs", ()):
-        if name not in LIBRARIES:
-            raise ValueError(f"`needs` may name {' and '.join(LIBRARIES)}, not {name!r}.")
+        if name not in list(LIBRARIES):
+            raise ValueError(f"`needs` may name {in_words(list(LIBRARIES))}, not {name!r}.")
     for name in settings.get("forbid", ()):
         if not isinstance(name, str) or name.startswith("np."):
             raise ValueError(f'Write forbidden names in full, as "numpy.linalg.inv": {name!r}.')
     return settings
+
+
+def _needs(settings: dict[str, Any], code: str) -> tuple[str, ...]:
+    """The libraries that are stated, and those that no answer can do without."""
+    imported = re.findall(r"^\s*(?:import|from) (\w+)", code, re.MULTILINE)
+    needs = [*settings.get("needs", ()), *["matplotlib"] * (settings["kind"] == "plot")]
+    return tuple(name for name, module in LIBRARIES.items() if name in needs or module in imported)
 
 
 def _split(body: str) -> tuple[str, defaultdict[str, list[tuple[str, str]]]]:

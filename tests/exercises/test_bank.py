@@ -18,7 +18,7 @@ from linreg_course.checking.recording import decode_inputs, encode_inputs, recor
 from linreg_course.checking.trial import ARRAYS
 from linreg_course.exercises.book import PUBLISHED
 from linreg_course.exercises.catalogue import BANK, bank
-from linreg_course.exercises.model import KINDS, LEVELS
+from linreg_course.exercises.model import LEVELS
 from linreg_course.exercises.parser import CODE_BLOCK, read_exercise
 from tests.book.contents import headings
 from tests.book.quoted_numbers import unsupported
@@ -144,7 +144,7 @@ def test_the_bank_covers_the_book():
         exercises = [e for e in EXERCISES if e.home.name == name and not e.review]
         assert len(exercises) >= 6
         assert (exercises[0].level, exercises[-1].level) == ("warm-up", "challenge")
-        assert len({exercise.kind for exercise in exercises}) >= len(KINDS) - 1
+        assert len({exercise.kind for exercise in exercises}) >= 4
 
 
 def test_each_set_has_a_folder_and_starts_with_the_easiest():

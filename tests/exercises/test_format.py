@@ -1,16 +1,12 @@
 """The file format, tried on the example in docs/exercises.md."""
 
-from pathlib import Path
-
 import pytest
 
 from linreg_course import check, load_exercises
 from linreg_course.classroom.assign.selection import select
 from linreg_course.exercises.cells import exercise_cells, for_jupyter
+from tests.exercises.manual import FUNCTION, NUMBER
 from tools import make_exercises
-
-MANUAL = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text("utf-8")
-FUNCTION, NUMBER = (part.split("\n````")[0] for part in MANUAL.split("````markdown\n")[1:])
 
 
 def save(folder, text, name="mean-miss.md", **how):
@@ -51,10 +47,14 @@ def test_a_file_as_windows_and_jupyter_leave_it(tmp_path):
         ("points = 2", "points = 2\nminuts = 3", "`minuts` is not a setting"),
         ('"write"', "write", "line 4"),
         ('"write"', '"code"', "must be one of write, debug"),
-        ("chapter = 2", "chapter = 20", "has no chapter 20. Name a chapter of your own"),
-        ("chapter = 2", 'chapter = "csot"', "no chapter is called 'csot'"),
-        ("chapter = 2", "chapter = 2\nreview = true", "must be one of polynomial-features"),
-        ("chapter = 2", 'chapter = 2\nneeds = ["sklearn"]', "pandas and scikit-learn"),
+        ('chapter = "cost"', "chapter = 20", "has no chapter 20. Name a chapter of your own"),
+        ('chapter = "cost"', 'chapter = "csot"', "no chapter is called 'csot'"),
+        ('chapter = "cost"', "chapter = 2\nreview = true", "must be one of polynomial-features"),
+        (
+            'chapter = "cost"',
+            'chapter = 2\nneeds = ["sklearn"]',
+            "pandas, scikit-learn and matplotlib",
+        ),
         ('"sklearn"', '"np.abs"', "in full"),
         ("## Cases", "## Tests", "no part `## Tests`"),
         ("## Hint", "## Starter", "appears 2 times"),
@@ -94,7 +94,7 @@ def test_unusable_folders_are_refused(tmp_path):
 
 def test_a_review_exercise_comes_after_its_chapter_and_is_chosen_apart(tmp_path):
     settings = 'chapter = 7\nreview = true\nlevel = "drill"'
-    save(tmp_path, FUNCTION.replace("chapter = 2", settings).replace('"Resid', '"2, Resid'))
+    save(tmp_path, FUNCTION.replace('chapter = "cost"', settings).replace('"Resid', '"2, Resid'))
     exercises = load_exercises(tmp_path)
     review = exercises["mean-miss"]
     assert (review.set_name, review.section.chapter) == ("review-1", 2)

@@ -58,7 +58,7 @@ def settings(within, part):
 
 @pytest.mark.parametrize("name", sorted({e.set_name for e in EXERCISES.values()}))
 def test_each_exercise_has_a_box_unless_it_needs_more_than_the_browser_has(build, name):
-    own = [e for e in EXERCISES.values() if e.set_name == name and not (e.needs and e.automatic)]
+    own = [e for e in EXERCISES.values() if e.set_name == name and e.in_browser]
     page = built(build, f"exercises/{name}")
     assert [found["id"] for found in settings(page, "exercise")] == [e.id for e in own]
     for wanted, box in zip(own, page.select(".live-exercise"), strict=True):

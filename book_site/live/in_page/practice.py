@@ -10,7 +10,7 @@ import sys
 from typing import Any
 
 from linreg_course import Feedback, check, load_exercises
-from linreg_course.exercises.cells import IMPORTS, exercise_cells
+from linreg_course.exercises.cells import IMPORTS, data_cells, exercise_cells
 from linreg_course.exercises.model import Exercise
 from linreg_course.personal import DEFAULT_STUDENT
 
@@ -51,11 +51,12 @@ def mark(id: str, student: str, answer: str, working: str) -> dict[str, Any]:
 def notebook(student: str, work: dict[str, dict[str, str]]) -> str:
     """A notebook of these exercises, each with its ``answer`` and ``working`` if it has them."""
     cells = [("markdown", "# My answers"), ("code", _set_up(student))]
-    for exercise in load_exercises().values():
-        if exercise.id in work:
-            for role, cell_type, source in exercise_cells(exercise):
-                own = _written(exercise, **work[exercise.id]) if role == "answer" else ""
-                cells.append((cell_type, own or source))
+    chosen = [exercise for exercise in load_exercises().values() if exercise.id in work]
+    cells += [(cell.cell_type, cell.source) for cell in data_cells(chosen)]
+    for exercise in chosen:
+        for role, cell_type, source in exercise_cells(exercise):
+            own = _written(exercise, **work[exercise.id]) if role == "answer" else ""
+            cells.append((cell_type, own or source))
     unrun: dict[str, Any] = {"execution_count": None, "outputs": []}
     listed = [
         {"id": f"cell-{i}", "cell_type": cell_type, "metadata": {}, "source": source}
@@ -72,8 +73,9 @@ def _set_up(student: str) -> str:
 
 def _run(exercise: Exercise, student: str, variables: dict[str, Any], code: str) -> Problem | None:
     variables["__name__"] = "__main__"
-    exec(f"{_set_up(student)}\n{exercise.given}", variables)
-    return run_code(code, "your code", variables)
+    with exercise.surroundings():
+        exec(f"{_set_up(student)}\n{exercise.given}", variables)
+        return run_code(code, "your code", variables)
 
 
 def _value(exercise: Exercise, typed: str) -> str:

@@ -17,9 +17,11 @@ from linreg_course.checking.feedback import Feedback
 from linreg_course.checking.judging import judge
 from linreg_course.checking.recording import Inputs, decode_inputs, encode_inputs, record
 from linreg_course.classroom import ClassroomError, limits
-from linreg_course.classroom.assign.cells import NotebookCell
+from linreg_course.classroom.assign.cells import OPENING, NotebookCell
 from linreg_course.classroom.assign.handout import handout_cells
 from linreg_course.classroom.stored import read_json, stored_format
+from linreg_course.exercises.cells import data_cells
+from linreg_course.exercises.files import files_in
 from linreg_course.exercises.model import PRACTICE_SEED, Exercise
 from linreg_course.exercises.parser import read_exercise
 from linreg_course.personal import DEFAULT_STUDENT
@@ -28,6 +30,9 @@ FORMAT = 1
 MANIFEST = "assignment.json"
 _COLUMNS = ("student", "total", "max", "status")
 _PAGE = re.compile(r"(/(chapters|exercises|instructors|reference|lite)/.*|/[^/]*\.html?|/*)$")
+_FILE_ADVICE = (
+    'Put the file beside the exercise, and name it in the settings: files = ["rents.csv"]'
+)
 _judging = threading.Lock()  # the judge changes settings that the whole process shares
 
 
@@ -48,7 +53,8 @@ class SetExercise(Exercise):
 
     def try_answer(self, answer: Any, student: str = DEFAULT_STUDENT) -> Feedback:
         """Both halves of the checker in this process, for code that is already running in it."""
-        return self.judge(record(answer, self.inputs(), self.forbid), student)
+        with self.surroundings():
+            return self.judge(record(answer, self.inputs(), self.forbid), student)
 
 
 @dataclass(frozen=True)
@@ -105,6 +111,10 @@ def _set(exercise: Exercise, inputs: Any) -> SetExercise:
 
 def new_assignment(name: str, title: str, book_url: str, chosen: Sequence[Exercise]) -> Assignment:
     """Draw secret grading inputs, and make sure that each solution passes on them."""
+    try:
+        data = data_cells(chosen)
+    except ValueError as error:
+        raise ClassroomError(str(error)) from None
     exercises = []
     for exercise in chosen:
         if exercise.id in _COLUMNS:
@@ -114,22 +124,30 @@ def new_assignment(name: str, title: str, book_url: str, chosen: Sequence[Exerci
             exercises.append(_set(exercise, encode_inputs(exercise.inputs(seed))))
             _try_solution(exercises[-1])
         except Exception as error:  # a private exercise's code may raise anything
+            advice = f".\n{_FILE_ADVICE}" if "FileNotFoundError" in repr(error) else ""
             raise ClassroomError(
-                f"The exercise {exercise.id!r} does not work. {type(error).__name__}: {error}"
+                f"The exercise {exercise.id!r} does not work. "
+                f"{type(error).__name__}: {error}{advice}"
             ) from None
     cells = handout_cells(title, book_url, chosen)
+    opening = sum(cell.exercise == OPENING for cell in cells)
+    cells[opening:opening] = [
+        NotebookCell(kind, source, OPENING, role, untouched=True) for role, kind, source in data
+    ]
     return Assignment(name, title, book_url, tuple(exercises), tuple(cells))
 
 
 def _try_solution(exercise: SetExercise) -> None:
-    if exercise.automatic:
-        with redirect_stdout(io.StringIO()):
+    if exercise.kind == "plot":
+        exercise.execute(exercise.solution)
+    elif exercise.automatic:
+        with exercise.surroundings(), redirect_stdout(io.StringIO()):
             answer = exercise.answer_from(exercise.solution)
             calls = record(answer, exercise.inputs(), exercise.forbid, limits.START_SECONDS)
         if kind := _object_in([call["value"] for call in calls]):
             raise TypeError(
-                f"its solution gives a {kind}, and only numbers, text and arrays can be compared. "
-                "Ask for a model's coefficients or predictions, say."
+                f"its solution gives a {kind}, and only numbers, text, arrays and tables can be "
+                "compared. Ask for a model's coefficients or predictions, say."
             )
         if not (feedback := exercise.judge(calls)).passed:
             raise ValueError(f"its own solution fails. {feedback.message}")
@@ -164,11 +182,13 @@ def load_assignment(folder: Path) -> Assignment:
     manifest = read_json(folder / MANIFEST, _Manifest)
     try:
         inputs = json.loads((folder / "inputs.json").read_bytes())
+        # The handout holds the only copy, so the judge reads just what the students did.
+        files = files_in("".join(c.source for c in manifest.handout if c.role == "data"))
         exercises = tuple(
-            _set(read_exercise(folder / "exercises" / f"{name}.md"), inputs[name])
+            _set(read_exercise(folder / "exercises" / f"{name}.md", files), inputs[name])
             for name in manifest.exercises
         )
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, SyntaxError) as error:
         raise ClassroomError(f"The assignment in {folder} is damaged: {error}") from None
     handout = tuple(
         NotebookCell(cell.type, cell.source, cell.exercise, cell.role, untouched=True)

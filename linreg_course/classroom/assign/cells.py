@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
+from linreg_course.exercises.cells import FOLDED
+
 TAG = "linreg"  # the key in a cell's metadata
 OPENING = ""  # stands for the exercise of the cells above the first one
 
@@ -16,7 +18,7 @@ class NotebookCell:
     Attributes
     ----------
     role
-        "prompt", "id", "given", "answer", "check" or "run"; "" if the student added it.
+        "prompt", "id", "data", "given", "answer", "check" or "run"; "" if the student added it.
     number
         Its place in the student's notebook, counting every cell from 1.
     untouched
@@ -51,6 +53,7 @@ def write_notebook(
     for number, (cell, extra) in enumerate(zip_longest(cells, metadata), start=1):
         new = nbformat.v4.new_code_cell if cell.type == "code" else nbformat.v4.new_markdown_cell
         tags = {TAG: {"exercise": cell.exercise, "role": cell.role}, **(extra or {})}
+        tags |= FOLDED if cell.role == "data" else {}
         notebook.cells.append(new(cell.source, id=f"cell-{number}", metadata=tags))
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, path)
