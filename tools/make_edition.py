@@ -14,7 +14,7 @@ EDITION = Path("linreg_course", "exercises", "edition.py")
 HEAD = '''\
 """Made by tools/make_edition.py from _toc.yml. Make changes there, and run `make refresh`."""
 
-# ruff: noqa: E501
+# ruff: noqa: E501, RUF100
 # fmt: off
 PAGES = [  # the number that the site shows (or 0), the file and the title
 '''

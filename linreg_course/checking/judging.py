@@ -15,7 +15,7 @@ from linreg_course.exercises.book import Section, find_chapter
 from linreg_course.exercises.model import PRACTICE_SEED, Exercise
 from linreg_course.personal import DEFAULT_STUDENT
 
-INVERSES = Section(find_chapter("normal-equation"), "Solve instead of inverting")
+INVERSES = Section(find_chapter("06-normal-equation"), "Solve instead of inverting")
 _FITS = ("solve", "lstsq", "inv", "pinv", "least_squares", "normal_equation", "ridge", "fit")
 _MAX_DEPTH = 70  # NumPy's arrays have at most 64 dimensions
 

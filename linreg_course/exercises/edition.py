@@ -1,5 +1,6 @@
 """Made by tools/make_edition.py from _toc.yml. Make changes there, and run `make refresh`."""
 
+# ruff: noqa: E501, RUF100
 # fmt: off
 PAGES = [  # the number that the site shows (or 0), the file and the title
     (0, "chapters/setup.md", "Setting up"),

@@ -18,6 +18,7 @@ _FILES = {  # a file: its folder in the kit
     _HERE / "inside" / "__init__.py": "linreg_course",
     _HERE / "inside" / "worker.py": "linreg_course",
     _HERE.parents[1] / "personal.py": "linreg_course",
+    _HERE.parents[1] / "frames.py": "linreg_course",
     _HERE.parents[1] / "checking" / "__init__.py": "linreg_course/checking",
     _HERE.parents[1] / "checking" / "recording.py": "linreg_course/checking",
 }

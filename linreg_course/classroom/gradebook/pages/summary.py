@@ -83,7 +83,7 @@ class ClassSummary:
         self.exercises = self._ranked(lambda mark: mark.exercise.id)
         self.mistakes = self._ranked(lambda mark: mark.mistake and (mark.exercise.id, mark.mistake))
         self.sections = self._ranked(
-            lambda mark: mark.lost and (mark.reading or ("chapter", mark.exercise.chapter))
+            lambda mark: mark.lost and (mark.reading or mark.exercise.home)
         )
         self.need_help = need_help(grades)
 

@@ -26,7 +26,7 @@ singular-matrix square-rooted squared stacking-shapes steps-out-of-order stopped
 swapped-arguments text-not-number times-for-power too-many-indices too-slow transposed
 undefined-name unused-argument upside-down variance-not-deviation whole-history wrong-arguments
 wrong-axis wrong-constant wrong-extreme wrong-logarithm wrong-order wrong-reshape wrong-type
-wrong-unpacking wrong-variable
+wrong-unpacking wrong-variable not-a-table wrong-columns wrong-index wrong-rows
 """
 
 
