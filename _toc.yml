@@ -72,6 +72,7 @@ parts:
     chapters:
       - file: instructors/guide
       - file: instructors/chapters
+      - file: instructors/slides
       - file: instructors/assignments
       - file: instructors/capstone-rubric
       - file: instructors/own-edition

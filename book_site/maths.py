@@ -34,6 +34,9 @@ def parse(tex: str, display: bool) -> Row:
         if accent.text.endswith("\N{COMBINING LOW LINE}"):
             children(accent)[-1].extract()
             accent.name, accent.attrs = "mrow", {"class": "overline"}
+    for primed in formula("msup"):
+        if children(primed)[-1].text in ("′", "″"):  # the font has raised these already
+            primed.name = "mrow"
     return children(children(formula)[0])
 
 

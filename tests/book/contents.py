@@ -18,6 +18,7 @@ CHAPTERS = [ROOT / chapter.file for chapter in chapters() if chapter.file.endswi
 # The refresher, the projects, the closing page and an edition's own chapters may go without an
 # interactive figure.
 LESSONS = [ROOT / chapter.file for chapter in chapters() if chapter.name in PUBLISHED[1:16]]
+DECKS = [path for c in chapters() if (path := ROOT / f"instructors/slides/{c.stem}.md").exists()]
 EXPLORER = '<figure class="linreg-figure linreg-explorer"'
 
 
