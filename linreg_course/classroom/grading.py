@@ -24,7 +24,7 @@ from linreg_course.classroom.gradebook.record import Record
 from linreg_course.classroom.gradebook.results import left_out, write_tables
 from linreg_course.classroom.gradebook.returns import canvas, moodle
 from linreg_course.classroom.gradebook.returns.outbox import Outbox
-from linreg_course.classroom.gradebook.rules import read_rules
+from linreg_course.classroom.gradebook.rules import read_rules, rules_fingerprint
 from linreg_course.classroom.ids import few
 from linreg_course.classroom.intake.roster import read_roster, roster_rows
 from linreg_course.classroom.intake.submissions import Submission, gather
@@ -73,11 +73,13 @@ def grade(
     for source in sources:
         if out.resolve().is_relative_to(source.resolve()):
             raise ClassroomError(f"{out} is among the submissions. Choose another --out.")
-    rules = read_rules(folder, assignment)
+    edition, rules = rules_fingerprint(folder), read_rules(folder, assignment)
     roster = read_roster(options.roster) if options.roster else []
     table = roster_rows(options.roster) if options.roster else []
     canvas.find_column(table, assignment, rules)  # a mistyped one is reported before the wait
-    destination = ResultsFolder(out, assignment)
+    points = {exercise.id: exercise.points for exercise in assignment.exercises}
+    destination = ResultsFolder(out, assignment.name, points)
+    destination.check_closed()
     record, _ = destination.read()  # so that a mistyped mark is reported now, not after the wait
 
     with open_uploads(sources) as uploads:
@@ -107,6 +109,7 @@ def grade(
             state, archive = destination.state(), destination.next_archive
             record, notices = destination.read()
             record = replace(record, book_url=book_url or record.book_url)
+            record = replace(record, rules_folder=str(folder.resolve()), rules=edition)
             linked = replace(assignment, book_url=record.book_url or assignment.book_url)
             with suppress(EditedMeanwhile):
                 with destination.replacing(state) as draft:

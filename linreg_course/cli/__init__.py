@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from linreg_course.classroom import ClassroomError
-from linreg_course.cli import assign, grade
+from linreg_course.cli import assign, grade, total
 from linreg_course.cli.common import printable
 
 
@@ -43,3 +43,4 @@ def main() -> None:
 main.add_command(assign.list_exercises)
 main.add_command(assign.assign)
 main.add_command(grade.grade)
+main.add_command(total.total)

@@ -1,15 +1,15 @@
 """The results folder. A run adds to it only at the very end, and keeps what it replaces."""
 
+import math
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 from linreg_course.classroom import ClassroomError
-from linreg_course.classroom.assign.assignment import Assignment
 from linreg_course.classroom.execute.verdicts import Execution
 from linreg_course.classroom.gradebook import format_1
 from linreg_course.classroom.gradebook.by_hand.marking_table import (
@@ -41,9 +41,17 @@ class EditedMeanwhile(Exception):
 class ResultsFolder:
     """Reads what earlier runs and markers left, and puts a new run in its place."""
 
-    def __init__(self, path: Path, assignment: Assignment) -> None:
-        self.path, self._assignment = path, assignment
+    def __init__(self, path: Path, name: str, points: Mapping[str, float]) -> None:
+        """For the assignment of that name, whose exercises have those points."""
+        self.path, self._key, self._points = path, AssignmentKey(name, tuple(points)), points
         self._publish()
+
+    @classmethod
+    def found_at(cls, path: Path) -> "ResultsFolder":
+        """For whatever assignment it holds. Without its points, no mark is too high."""
+        stored_format(path / RECORD, FORMAT)
+        key = read_json(path / RECORD, _AnyRecord).assignment
+        return cls(path, key.name, dict.fromkeys(key.exercises, math.inf))
 
     def executions(self) -> dict[str, Execution]:
         try:
@@ -71,16 +79,10 @@ class ResultsFolder:
                     raise
                 notices.append(f"{path} is no copy of {MARKING}, so nothing was taken from it.")
                 continue
-            record, said = take_edits(record, self._assignment, path, rows)
+            record, said = take_edits(record, self._points, path, rows)
             notices += said
         if self.path / GRADES in tables:
             notices += check_grades(record, self.path / GRADES)
-        for path in (
-            self.path / GRADES,
-            self.path / MARKING,
-            *self.path.glob(f"{TO_UPLOAD}/*.csv"),
-        ):
-            self._check_closed(path)
         return replace(record, taken=tuple(tables.values())), notices
 
     def _tables(self) -> list[Path]:
@@ -91,30 +93,29 @@ class ResultsFolder:
         return [p for p in paths if p.suffix.lower() in _TABLES and p.is_file() and p not in ours]
 
     def _record(self) -> tuple[Record, list[str]]:
-        names = tuple(exercise.id for exercise in self._assignment.exercises)
-        key = AssignmentKey(self._assignment.name, names)
         if not (self.path / RECORD).exists():
             if any(self.path.glob("[!.]*")):
                 raise ClassroomError(
                     f"{self.path} holds other files than results. Choose another --out."
                 )
-            return Record(FORMAT, key), []
+            return Record(FORMAT, self._key), []
         found = stored_format(self.path / RECORD, FORMAT)
-        if read_json(self.path / RECORD, _AnyRecord).assignment != key:
+        if read_json(self.path / RECORD, _AnyRecord).assignment != self._key:
             raise ClassroomError(
                 f"{self.path} holds the results of another assignment. Choose another --out."
             )
         if found == 1:
-            return format_1.upgrade(self.path, self._assignment)
+            return format_1.upgrade(self.path, self._points)
         return read_json(self.path / RECORD, Record), []
 
-    def _check_closed(self, path: Path) -> None:
-        try:
-            path.open("r+b").close()
-        except FileNotFoundError:
-            pass
-        except PermissionError:  # Excel locks an open file on Windows
-            raise ClassroomError(f"{path} cannot be replaced. Close it, and grade again.") from None
+    def check_closed(self) -> None:
+        for pattern in (GRADES, MARKING, f"{TO_UPLOAD}/*.csv"):
+            for path in self.path.glob(pattern):
+                try:
+                    path.open("r+b").close()
+                except PermissionError:  # Excel locks an open file on Windows
+                    message = f"{path} cannot be replaced. Close it, and grade again."
+                    raise ClassroomError(message) from None
 
     @property
     def next_archive(self) -> Path:
@@ -125,6 +126,7 @@ class ResultsFolder:
     @contextmanager
     def replacing(self, state: dict[str, str]) -> Iterator[Path]:
         """A draft folder. It is published when the block ends, if `state` still holds."""
+        self.check_closed()
         draft = self.path / f".draft-{os.getpid()}"
         shutil.rmtree(draft, ignore_errors=True)
         for name in _OCCASIONAL:  # even empty, they put the last run's out of the way

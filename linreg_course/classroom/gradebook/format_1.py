@@ -1,10 +1,10 @@
 """Opening a results folder of format 1, in which marks could be typed into grades.csv too."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from linreg.datasets.sheets.sheet import heading
-from linreg_course.classroom.assign.assignment import Assignment
 from linreg_course.classroom.gradebook.by_hand.marking_table import (
     MARKING,
     read_marking,
@@ -46,7 +46,7 @@ class _OldRecord:
     students: dict[str, _OldStudent]
 
 
-def upgrade(folder: Path, assignment: Assignment) -> tuple[Record, list[str]]:
+def upgrade(folder: Path, points: Mapping[str, float]) -> tuple[Record, list[str]]:
     """The record as if one run had written it all, with the edits made since in both tables."""
     old = read_json(folder / RECORD, _OldRecord)
     marking, grades = folder / MARKING, folder / GRADES
@@ -69,7 +69,7 @@ def upgrade(folder: Path, assignment: Assignment) -> tuple[Record, list[str]]:
             if not (old.students[name].file and any(word in row["status"] for word in _UNGRADED)):
                 typed += _typed_over(row, name, old.students[name])
     for path, table in ((marking, rows), (grades, typed)):
-        record, said = take_edits(record, assignment, path, table, usual=1)
+        record, said = take_edits(record, points, path, table, usual=1)
         notices += said
     taken = (digest(marking.read_bytes()),) if marking.exists() else ()
     return replace(record, taken=taken), notices

@@ -54,7 +54,10 @@ class MarkingLine:
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """What a run wrote for a student. It holds for later runs too, until the next snapshot."""
+    """What a run wrote for a student. It holds for later runs too, until the next snapshot.
+
+    `ids` are the others by which the student may be known in another assignment's results.
+    """
 
     run: int
     id: str
@@ -64,6 +67,8 @@ class Snapshot:
     grades: dict[str, str]
     lines: dict[str, MarkingLine]
     modified: tuple[int, ...] = ()
+    name: str = ""
+    ids: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +101,8 @@ class Record:
         Those in the latest grades, and those who were left out of them.
     taken
         Fingerprints of the tables that the last run found, and so need not be read again.
+    rules_folder, rules
+        Where the last run found its rules, and their fingerprint.
     """
 
     format: int
@@ -105,6 +112,8 @@ class Record:
     students: tuple[History, ...] = ()
     former: tuple[History, ...] = ()
     taken: tuple[str, ...] = ()
+    rules_folder: str = ""
+    rules: str = ""
 
     @property
     def everyone(self) -> tuple[History, ...]:

@@ -29,6 +29,7 @@ from linreg_course.classroom.gradebook.record import (
     successors,
 )
 from linreg_course.classroom.gradebook.rules import Rules
+from linreg_course.classroom.intake.platforms import canvas
 from linreg_course.classroom.intake.submissions import Submission
 from linreg_course.classroom.tables import write_table
 
@@ -99,10 +100,14 @@ def _snapshot(
 ) -> Snapshot:
     answers = {mark.exercise.id: mark.answer.fingerprint for mark in grade.marks}
     lines = {row["exercise"]: line_of(row) for row in rows}
-    work = grade.submission
-    return Snapshot(
-        run, grade.student.id, work.file, work.digest, answers, cells, lines, work.modified
-    )
+    work, student = grade.submission, grade.student
+    snapshot = Snapshot(run, student.id, work.file, work.digest, answers, cells, lines)
+    ids = [*student.own_ids, *student.emails]
+    # Canvas's number for a student holds all term, where Moodle's is only one assignment's.
+    platform = student.platform or (work.sent and work.sent.sender.platform)
+    if student.account and platform == canvas.PLATFORM:
+        ids.append(f"{student.account}@{platform}")
+    return replace(snapshot, modified=work.modified, name=student.name, ids=tuple(ids))
 
 
 def _continued(past: History, snapshot: Snapshot, parts: int) -> History:

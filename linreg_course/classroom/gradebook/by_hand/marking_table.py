@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from linreg_course.classroom import ClassroomError
-from linreg_course.classroom.assign.assignment import Assignment
 from linreg_course.classroom.gradebook.by_hand.hand_marks import corrects, is_replaced
 from linreg_course.classroom.gradebook.marks import Grade, Mark
 from linreg_course.classroom.gradebook.record import Column, Edit, MarkingLine, Record, Snapshot
@@ -113,7 +112,11 @@ def read_marking(path: Path) -> list[TableRow]:
 
 
 def take_edits(
-    record: Record, assignment: Assignment, path: Path, rows: Sequence[TableRow], usual: int = 0
+    record: Record,
+    points: Mapping[str, float],
+    path: Path,
+    rows: Sequence[TableRow],
+    usual: int = 0,
 ) -> tuple[Record, list[str]]:
     """The record with a table's edits added, and what to say of those that were not taken.
 
@@ -153,7 +156,7 @@ def take_edits(
                 edit = _signed(edit, row, shown) if row["marker"] else edit
                 if not (repeats := [old for old in edits[place] if _repeats(edit, old)]):
                     if column == "mark":
-                        _check_mark(text, name, assignment, where)
+                        _check_mark(text, name, points[name], where)
                     if column == "mark" and not edit.marker:
                         notices += [
                             f"{where}: it replaces the {old.text or 'blank'} that this copy gave."
@@ -227,8 +230,7 @@ def _repeats(edit: Edit, old: Edit) -> bool:
     return same_table and replace(old, seen=edit.seen, run=edit.run, source=edit.source) == edit
 
 
-def _check_mark(text: str, name: str, assignment: Assignment, where: str) -> None:
-    [most] = [exercise.points for exercise in assignment.exercises if exercise.id == name]
+def _check_mark(text: str, name: str, most: float, where: str) -> None:
     with suppress(ValueError):
         if 0 <= float(text or 0) <= most:
             return

@@ -20,6 +20,7 @@ from linreg_course.classroom.gradebook.rules.lateness import (
 )
 from linreg_course.classroom.gradebook.rules.lines import Line, by_student, nearest, times_table
 from linreg_course.classroom.intake.people import Student
+from linreg_course.classroom.stored import digest
 
 RULES = "rules.txt"
 _SETTINGS = ("deadline", "time zone", "late penalty", "times", "canvas column", "missing work")
@@ -87,6 +88,10 @@ def write_template(folder: Path, assignment: Assignment) -> None:
     """A rules.txt that changes nothing until it is edited."""
     own = [f"# {e.id}: {m.name} = 50%\n" for e in assignment.exercises for m in e.mistakes]
     (folder / RULES).write_text(_TEMPLATE + "".join(own), "utf-8")
+
+
+def rules_fingerprint(folder: Path) -> str:
+    return digest(b"".join(path.read_bytes() for path in folder.glob(RULES)))
 
 
 def read_rules(folder: Path, assignment: Assignment) -> Rules:
