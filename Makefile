@@ -13,7 +13,7 @@ BUILD := $(OUT)/_build
 JUPYTER_BOOK := $(BIN)/jupyter-book build . --path-output $(OUT) --all --warningiserror --keep-going -q
 PYTEST = OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 PIN := $(BIN)/uv pip compile -q --universal --python-version 3.11 --fork-strategy fewest \
-	--no-annotate --custom-compile-command "make pins"
+	--no-annotate --no-emit-package pip --custom-compile-command "make pins"
 
 .DEFAULT_GOAL := help
 .PHONY: help book serve lab test notebooks newest lint refresh slides pdf bench pins clean
@@ -54,7 +54,7 @@ test: $(READY) book slides ## re-run every notebook, and test the library, the g
 	BOOK_BUILD=$(BUILD) $(PYTEST)
 
 notebooks: $(READY) ## re-run the notebooks only, and compare what they print
-	$(PYTEST) index.ipynb chapters exercises tests/book/test_[cmn]*.py
+	$(PYTEST) index.ipynb chapters exercises tests/book/test_[cdmn]*.py
 
 newest: BIN := .venv-newest/bin
 newest: ## re-run the notebooks and the library's tests with the newest releases, unpinned
@@ -70,10 +70,11 @@ lint: $(READY) ## check the style and the types, of the Python and the JavaScrip
 	npm run --silent lint
 
 refresh: $(READY) ## regenerate the exercises and store fresh outputs in the notebooks
+	$(BIN)/python tools/make_edition.py
 	$(BIN)/python tools/make_exercises.py
 	$(BIN)/python tools/refresh.py $(NOTEBOOKS)
 
-slides: $(FOR_BOOK) ## make lecture slides from the chapters, in _build/slides
+slides: $(FOR_BOOK) ## make the lecture slides, in _build/slides
 	$(BIN)/python -m book_site.slides $(BUILD)/slides
 
 pdf: $(FOR_BOOK) ## typeset the book as _build/latex/linear-regression.pdf (needs TeX)

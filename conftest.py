@@ -1,4 +1,8 @@
 """Settings for the whole test run."""
 
+import os
+
+os.environ.pop("BOOK_REPOSITORY_URL", None)  # or every `assign` would ask GitHub for a commit
+
 # The practice notebooks are unsolved on purpose; tests/exercises shows that each starter fails.
 collect_ignore = ["exercises/practice"]

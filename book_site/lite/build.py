@@ -1,6 +1,7 @@
 """Build JupyterLite into the site: python -m book_site.lite.build [SITE].
 
 Everything that it downloads is kept in .venv-lite, so only the first run needs the network.
+Pyodide, NumPy and IPython are those of the grader's portable sandbox.
 JupyterLite has that environment to itself because its kernel breaks ordinary JupyterLab.
 """
 
@@ -9,7 +10,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 from zipfile import ZipFile
@@ -17,14 +17,13 @@ from zipfile import ZipFile
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from book_site.npm import ROOT, Unavailable, bundle
+from linreg_course.classroom import ClassroomError
+from linreg_course.classroom.execute.portable import download as pyodide
 
 SETTINGS = Path(__file__).resolve().parent
 ENV = ROOT / ".venv-lite"
 PYTHON = ENV / ("Scripts" if sys.platform == "win32" else "bin") / "python"
 
-PYODIDE = "pyodide@314.0.8"
-BROWSER = ("--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32")
-RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 ADDITIONS = (
     '<link rel="stylesheet" href="../book/main.css">'
     '<script type="module" src="../book/main.js"></script>'
@@ -45,24 +44,26 @@ def run(*command: str | Path, cwd: Path = ROOT) -> None:
 def download() -> None:
     """Fill the environment, unless it already holds what the settings ask for."""
     tools, wheels = SETTINGS / "requirements.txt", SETTINGS / "wheels.txt"
-    wanted = PYODIDE + tools.read_text("utf-8") + wheels.read_text("utf-8")
+    wanted = "".join(path.read_text("utf-8") for path in (pyodide.PINS, tools, wheels))
     stamp = ENV / "contents.txt"
     if stamp.exists() and stamp.read_text("utf-8") == wanted:
         return
-    npm = shutil.which("npm")
-    if npm is None:
+    if shutil.which("npm") is None:  # for the page's own code; say so before the long wait
         raise Unavailable("npm is missing (it comes with Node.js)")
 
     run(sys.executable, "-m", "venv", "--clear", ENV)
-    pip = (PYTHON, "-m", "pip")
     try:
-        run(npm, "pack", PYODIDE, cwd=ENV)
-        run(*pip, "install", "-r", tools)
-        only_these = ("--no-deps", "--only-binary=:all:", "-r", wheels)
-        run(*pip, "download", *BROWSER, *only_these, "--dest", ENV / "wheels")
+        archive, *shared_wheels = pyodide.download()
+        pyodide.download_wheels(["-r", str(wheels)], ENV / "pyodide")
+        run(PYTHON, "-m", "pip", "install", "-r", tools)
+    except (ClassroomError, ConnectionError) as error:
+        raise Unavailable(str(error)) from error
     except subprocess.CalledProcessError as error:
         reason = error.stderr.strip().rpartition("\n")[2]
         raise Unavailable(f"a download failed ({reason})") from error
+    pyodide.unpack_pyodide(archive, ENV / "pyodide")
+    for wheel in shared_wheels:
+        shutil.copy(wheel, ENV / "pyodide")
     stamp.write_text(wanted, "utf-8")
 
 
@@ -76,16 +77,10 @@ def pack_startup(wheel: Path) -> None:
 
 def assemble_pyodide(folder: Path) -> None:
     """Gather Python for the browser and its wheels, with a lock file that lists only those."""
-    shutil.copytree(ENV / "wheels", folder)
+    shutil.copytree(ENV / "pyodide", folder)
     run(PYTHON, "-m", "build", "--no-isolation", "--outdir", folder)
     next(folder.glob("*.tar.gz")).unlink()  # the wheel is made through it, so no old file gets in
     pack_startup(folder / "lite_startup-1-py3-none-any.whl")
-
-    with tarfile.open(next(ENV.glob("pyodide-*.tgz"))) as archive:
-        for name in (*RUNTIME, "pyodide-lock.json"):
-            member = archive.extractfile(f"package/{name}")
-            assert member is not None
-            (folder / name).write_bytes(member.read())
 
     lock_file = folder / "pyodide-lock.json"
     lock = json.loads(lock_file.read_text("utf-8"))

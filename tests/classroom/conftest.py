@@ -4,19 +4,17 @@ import os
 import re
 import shutil
 import signal
-import threading
+import sys
 from pathlib import Path
 
 import nbformat
 import pytest
 from click.testing import CliRunner
 
-from linreg_course.classroom import ClassroomError
 from linreg_course.classroom.assign.assignment import load_assignment
 from linreg_course.classroom.assign.handout import solved_cells
 from linreg_course.classroom.execute.kit import build_kit
-from linreg_course.classroom.execute.process import Worker
-from linreg_course.classroom.execute.sandbox import Bubblewrap
+from linreg_course.classroom.execute.sandbox import bubblewrap_works
 from linreg_course.cli import main
 
 collect_ignore = ["format-1"]
@@ -40,21 +38,17 @@ def command():
 
 
 @pytest.fixture(scope="session")
-def sandbox_problem():
-    try:
-        with build_kit() as kit:
-            Worker(Bubblewrap(kit), threading.Event()).close()
-    except ClassroomError as error:
-        return str(error)
-    return None
+def bubblewrap():
+    """For the tests that need this sandbox in particular."""
+    if not bubblewrap_works():
+        required = sys.platform == "linux" and os.environ.get("CI", "").lower() == "true"
+        (pytest.fail if required else pytest.skip)("bubblewrap cannot start here")
 
 
 @pytest.fixture(scope="session")
-def sandbox(sandbox_problem):
-    if sandbox_problem and os.environ.get("CI", "").lower() == "true":
-        pytest.fail(sandbox_problem)
-    if sandbox_problem:
-        pytest.skip(sandbox_problem)
+def kit():
+    with build_kit() as folder:
+        yield folder
 
 
 @pytest.fixture(scope="session")
@@ -187,10 +181,10 @@ class Classroom:
 
 
 @pytest.fixture(scope="session")
-def new_class(tmp_path_factory, homework, command, sandbox_problem):
-    """Makes an empty class, which is graded in the sandbox wherever there is one."""
+def new_class(tmp_path_factory, homework, command):
+    """Makes an empty class, which is graded in the sandbox that is usual here."""
 
-    def make(sandboxed=not sandbox_problem):
+    def make(sandboxed=True):
         flags = [] if sandboxed else ["--no-sandbox"]
         return Classroom(tmp_path_factory.mktemp("class"), homework, command, flags)
 

@@ -31,7 +31,7 @@ def test_check_prints_to_any_stream(encoding):
 
 
 @pytest.mark.parametrize("setting", [ASCII, {"PYTHONIOENCODING": "cp1252"}])
-def test_every_command_takes_accents(tmp_path, homework, sandbox_problem, setting):
+def test_every_command_takes_accents(tmp_path, homework, setting):
     def run(*arguments):
         command = [sys.executable, "-c", "from linreg_course.cli import main; main()", *arguments]
         path = {"PYTHONPATH": str(PRIVATE.parents[2])}
@@ -54,7 +54,7 @@ def test_every_command_takes_accents(tmp_path, homework, sandbox_problem, settin
         notebook = json.dumps(Work(homework, name).notebook)
         (tmp_path / "élèves" / f"{name}.ipynb").write_text(notebook, "utf-8")
     (tmp_path / "année.csv").write_text("id,name\nzoë,Zoë\n李,李\n9,Łukasz Núñez\n", "utf-8")
-    options = ["--roster", "année.csv", *["--no-sandbox"] * bool(sandbox_problem)]
+    options = ["--roster", "année.csv"]
     for _ in range(2):
         assert "Núñez" in run("grade", homework, "élèves", "--out", "résultats", *options)
     pages = {page.stem for page in (tmp_path / "résultats" / "feedback").iterdir()}

@@ -139,10 +139,9 @@ def test_results_that_were_half_moved_into_place_are_completed(graded, monkeypat
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-@pytest.mark.parametrize("sandboxed", [True, False])
-def test_stopping_the_grader_stops_the_students_code(graded, sandboxed, request):
-    if sandboxed:
-        request.getfixturevalue("sandbox")
+@pytest.mark.parametrize("sandbox", ["", "portable", "none"])
+def test_stopping_the_grader_stops_the_students_code(graded, sandbox, monkeypatch):
+    monkeypatch.setenv("LINREG_SANDBOX", sandbox)
     (graded.inbox / "zoë.ipynb").unlink()
     graded.hand_in("007", graded.work("007").add("while True: pass"))
     before = graded.snapshot(graded.results)
@@ -155,7 +154,7 @@ def test_stopping_the_grader_stops_the_students_code(graded, sandboxed, request)
         "--timeout",
         "100",
     ]
-    arguments += [] if sandboxed else ["--no-sandbox"]
+    arguments += ["--no-sandbox"] * (sandbox == "none")
     program = "from linreg_course.cli import main; main()"
     with subprocess.Popen([sys.executable, "-c", program, *arguments]) as grader:
         family = []

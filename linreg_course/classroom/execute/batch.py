@@ -10,16 +10,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import click
 import psutil
 
 import linreg
 import linreg_course
-from linreg_course.classroom import limits
+from linreg_course.classroom import ClassroomError, limits
 from linreg_course.classroom.assign.assignment import Assignment
 from linreg_course.classroom.assign.cells import NotebookCell
 from linreg_course.classroom.execute.kit import build_kit
-from linreg_course.classroom.execute.process import Worker
-from linreg_course.classroom.execute.sandbox import Bare, Bubblewrap, package_folders
+from linreg_course.classroom.execute.portable.launcher import Portable, recipe
+from linreg_course.classroom.execute.sandbox import (
+    Bare,
+    Bubblewrap,
+    Launcher,
+    bubblewrap_works,
+    package_folders,
+)
 from linreg_course.classroom.execute.session import Session
 from linreg_course.classroom.execute.verdicts import Execution, execute
 from linreg_course.classroom.intake.submissions import PersonalData
@@ -41,6 +48,28 @@ class Conditions:
     jobs: int | None = None
     step_seconds: float = limits.STEP_SECONDS
     private: tuple[Path, ...] = ()
+    memory_bytes: int = limits.MEMORY_BYTES
+
+
+def sandbox_for(conditions: Conditions) -> str:
+    """Which would be used here: "bubblewrap", "portable" or "none". Nothing is downloaded."""
+    if not conditions.sandbox:
+        return "none"
+    forced = os.environ.get("LINREG_SANDBOX", "")
+    if forced not in ("", "portable"):
+        raise ClassroomError(f"LINREG_SANDBOX is {forced!r}. Set it to 'portable', or unset it.")
+    return "bubblewrap" if not forced and bubblewrap_works() else "portable"
+
+
+def _launcher(kit: Path, conditions: Conditions) -> Launcher:
+    match sandbox_for(conditions):
+        case "bubblewrap":
+            click.echo("Sandbox: bubblewrap.", err=True)
+            return Bubblewrap(kit, conditions.private, conditions.memory_bytes)
+        case "portable":
+            click.echo("Sandbox: portable (Pyodide under Deno), with NumPy and linreg.", err=True)
+            return Portable(kit, conditions.memory_bytes)
+    return Bare(kit, conditions.memory_bytes)
 
 
 def fingerprint(assignment: Assignment, conditions: Conditions) -> str:
@@ -52,7 +81,8 @@ def fingerprint(assignment: Assignment, conditions: Conditions) -> str:
     installed = [sorted(Path(folder).glob("[!_]*")) for folder in package_folders()]
     roots = [Path(package.__path__[0]) for package in (linreg, linreg_course)]
     code = [digest(path.read_bytes()) for root in roots for path in sorted(root.rglob("*.py"))]
-    settings = sys.version, conditions.sandbox, conditions.step_seconds
+    sandbox = sandbox_for(conditions), recipe()
+    settings = sys.version, sandbox, conditions.step_seconds, conditions.memory_bytes
     return digest(repr((exercises, assignment.handout, installed, code, settings)))
 
 
@@ -65,15 +95,14 @@ def execute_all(
     if not jobs:
         return {}
     with build_kit() as kit:
-        launcher = Bubblewrap(kit, conditions.private) if conditions.sandbox else Bare(kit)
+        launcher = _launcher(kit, conditions)
         cancel = threading.Event()
-        Worker(launcher, cancel).close()  # a sandbox that cannot start should fail once, and early
 
         def run(job: Job) -> Execution:
             with closing(Session(launcher, conditions.step_seconds, cancel)) as session:
                 return execute(assignment, *job, session)
 
-        pool = ThreadPoolExecutor(conditions.jobs or _default_jobs())
+        pool = ThreadPoolExecutor(conditions.jobs or _default_jobs(conditions.memory_bytes))
         try:
             futures = {key: pool.submit(run, job) for key, job in jobs.items()}
             with progress(as_completed(futures.values()), len(futures)) as finished:
@@ -85,7 +114,7 @@ def execute_all(
     return {key: future.result() for key, future in futures.items()}
 
 
-def _default_jobs() -> int:
+def _default_jobs(memory: int) -> int:
     """Few enough that no student's code can starve another's of time or memory."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, psutil.virtual_memory().available // limits.MEMORY_BYTES))
+    return max(1, min(cores or 1, psutil.virtual_memory().available // memory))

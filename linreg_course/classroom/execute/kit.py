@@ -16,6 +16,7 @@ import linreg
 _HERE = Path(__file__).parent
 _FILES = {  # a file: its folder in the kit
     _HERE / "inside" / "__init__.py": "linreg_course",
+    _HERE / "inside" / "wasm.py": "linreg_course",
     _HERE / "inside" / "worker.py": "linreg_course",
     _HERE.parents[1] / "personal.py": "linreg_course",
     _HERE.parents[1] / "frames.py": "linreg_course",

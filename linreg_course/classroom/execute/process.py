@@ -16,7 +16,6 @@ from linreg_course.classroom import ClassroomError, limits
 from linreg_course.classroom.execute.sandbox import Launcher
 
 _WATCH_SECONDS = 0.05
-OUT_OF_MEMORY = f"needed more than {limits.MEMORY_BYTES // limits.MB:,} MB of memory"
 
 
 class Stopped(Exception):
@@ -35,14 +34,16 @@ class Worker:
     """Sends requests to `inside/worker.py`, as lines of JSON, and trusts none of its replies."""
 
     def __init__(self, launcher: Launcher, cancel: threading.Event) -> None:
-        self._cancel = cancel
+        self._cancel, self._memory = cancel, launcher.memory
+        self._out_of_memory = f"needed more than {self._memory // limits.MB:,} MB of memory"
         self._process = launcher.start()
         self._handle = psutil.Process(self._process.pid)
         self._messenger = ThreadPoolExecutor(max_workers=1)
         self._complaint = b""
         request = {
             "do": "start",
-            "memory": limits.MEMORY_BYTES,
+            "memory": self._memory,
+            "addresses": max(self._memory, limits.MEMORY_BYTES),  # libraries map more than they use
             "file_size": limits.FILE_BYTES,
             "open_files": limits.OPEN_FILES,
         }
@@ -64,7 +65,10 @@ class Worker:
                 if time.monotonic() > deadline:
                     raise Stopped(f"was still running after {seconds:g} s (an endless loop?)")
                 self._watch()
-            return _decode(exchange.result())
+            reply = _decode(exchange.result())
+            if reply.get("out_of_memory"):
+                raise Stopped(self._out_of_memory)
+            return reply
         except BaseException:
             self.close()
             raise
@@ -91,8 +95,8 @@ class Worker:
             with suppress(psutil.Error):
                 memory += process.memory_info().rss
                 threads += process.num_threads()
-        if memory > limits.MEMORY_BYTES:
-            raise Stopped(OUT_OF_MEMORY)
+        if memory > self._memory:
+            raise Stopped(self._out_of_memory)
         if threads > limits.THREADS:
             raise Stopped(f"started more than {limits.THREADS} threads")
 
@@ -125,6 +129,4 @@ def _decode(line: bytes) -> dict[str, Any]:
         reply = None
     if not isinstance(reply, dict):
         raise Stopped("crashed Python or shut it down")
-    if reply.get("out_of_memory"):
-        raise Stopped(OUT_OF_MEMORY)
     return reply

@@ -21,13 +21,19 @@ class Statement:
     Attributes
     ----------
     names
-        The variables that it is written to set.
+        The answers that it is written to set.
+    changes, reads
+        All the variables that it sets or changes, and those that it uses.
     kept
         The answers that it did set, and whether each is a function.
     problem
         What went wrong, finishing the sentence "Cell 4, line 2 ...".
     error
         The type of the exception, or of the stop, behind the problem.
+    doubt
+        Why the portable sandbox may have changed its result, finishing the same sentence.
+    lacks
+        The package behind the doubt, if there is one.
     """
 
     cell: NotebookCell
@@ -36,10 +42,14 @@ class Statement:
     line: int = 1
     kind: str = "other"
     names: list[str] = field(default_factory=list)
+    changes: frozenset[str] = frozenset()
+    reads: frozenset[str] = frozenset()
     kept: dict[str, Any] = field(default_factory=dict)
     problem: str = ""
     error: str = ""
     stopped: bool = False
+    doubt: str = ""
+    lacks: str = ""
 
     def stop(self, stop: Stopped) -> "Statement":
         self.problem, self.error, self.stopped = str(stop), type(stop).__name__, True
@@ -48,23 +58,30 @@ class Statement:
     def note(self, reply: dict[str, Any]) -> "Statement":
         """Take note of any error that a reply reports."""
         failed = "error" in reply
-        self.problem, self.error = (_raised(reply), _text(reply["error"])) if failed else ("", "")
+        self.problem, self.error = (raised(reply), _text(reply["error"])) if failed else ("", "")
+        self.doubt, self.lacks = _doubt(reply)
         return self
 
-    def explain(self) -> str:
+    def explain(self, instead: str = "") -> str:
         place = f"Cell {self.cell.number}" if self.cell.number else "The given code"
-        return f"{place}, line {self.line} {self.problem}."
+        return f"{place}, line {self.line} {instead or self.problem}."
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """What an answer did on the grading inputs, or why there is no record of that."""
+    """What an answer did on the grading inputs, or why there is no record of that.
+
+    `sources` are the statements that set it, or failed to. `Statement` has `doubt` and `lacks`.
+    """
 
     calls: Any = None
     problem: str = ""
     stopped: bool = False
     code: str = ""
     failures: tuple[Statement, ...] = ()
+    sources: tuple[Statement, ...] = ()
+    doubt: str = ""
+    lacks: str = ""
 
 
 class NotebookRun:
@@ -73,11 +90,13 @@ class NotebookRun:
     def __init__(
         self, assignment: Assignment, cells: Sequence[NotebookCell], data_id: str, session: Session
     ) -> None:
-        self._session = session
+        self._session, self.portable = session, session.launcher.portable
         self._names = {e.id: e.answer_name for e in assignment.exercises if e.automatic}
         self._watched = set(self._names.values())
         self.statements: list[Statement] = []
-        for exercise, members in _by_exercise(cells, assignment.handout, data_id).items():
+        code = _by_exercise(cells, assignment.handout, data_id)
+        self.exercises = list(code)  # in the order in which they are run
+        for exercise, members in code.items():
             for cell in members:
                 self._run_cell(cell)
             self._tell("remember", exercise)
@@ -105,9 +124,11 @@ class NotebookRun:
             return Attempt(
                 problem=f"`{name}` {stop}.", stopped=True, code=code, failures=(failure,)
             )
-        if "error" in reply:
-            return Attempt(problem=f"`{name}` {_raised(reply)}.", code=code)
-        return Attempt(reply.get("calls"), code=code)
+        problem = f"`{name}` {raised(reply)}." if "error" in reply else ""
+        doubt, lacks = _doubt(reply)
+        # A later attempt that failed may be the answer that was meant.
+        sources = (chosen, *own_failures)
+        return Attempt(reply.get("calls"), problem, False, code, (), sources, doubt, lacks)
 
     def _setters(self, exercise: SetExercise) -> list[Statement]:
         """The student's statements that set this answer, and not its namesake in another."""
@@ -136,6 +157,7 @@ class NotebookRun:
             stopped=any(statement.stopped for statement in shown),
             code=last.cell.source[: limits.SHOWN_CHARACTERS],
             failures=tuple(shown),
+            sources=tuple(shown),
         )
 
     def _run_cell(self, cell: NotebookCell) -> None:
@@ -161,7 +183,9 @@ class NotebookRun:
                     match description:
                         case {"line": int(line), "kind": str(kind), "names": list(names)}:
                             watched = [name for name in self._watched if name in names]
-                            yield Statement(cell, key, index, line, kind, watched)
+                            changes = _names(description.get("changes"))
+                            reads = _names(description.get("reads"))
+                            yield Statement(cell, key, index, line, kind, watched, changes, reads)
             case _:
                 line = reply["line"] if isinstance(reply.get("line"), int) else 1
                 yield Statement(cell, key, line=line, names=mentioned).note(reply)
@@ -222,10 +246,10 @@ def _by_exercise(
     order = [OPENING, *(cell.exercise for cell in [*cells, *handout])]
     code: dict[str, list[NotebookCell]] = {exercise: [] for exercise in order}
     for cell in handout:
-        if cell.role == "given":
+        if cell.role in ("given", "data"):
             code[cell.exercise] += [replace(cell, source=id_line), cell]
     for cell in cells:
-        spare = cell.untouched and cell.role in ("given", "check", "id")
+        spare = cell.role == "data" or (cell.untouched and cell.role in ("given", "check", "id"))
         if cell.type == "code" and not spare:
             source = ID_LINE.sub(lambda _: id_line, cell.source)
             code[cell.exercise].append(replace(cell, source=source))
@@ -236,6 +260,14 @@ def _text(value: object) -> str:
     return str(value)[:MAX_TEXT].encode(errors="replace").decode()
 
 
-def _raised(reply: dict[str, Any]) -> str:
+def _names(value: object) -> frozenset[str]:
+    return frozenset(map(str, value if isinstance(value, list) else []))
+
+
+def _doubt(reply: dict[str, Any]) -> tuple[str, str]:
+    return _text(reply.get("doubt", "")), _text(reply.get("lacks", ""))
+
+
+def raised(reply: dict[str, Any]) -> str:
     message = _text(reply.get("message", "")).rstrip(".")
     return f"raised `{_text(reply.get('error'))}`: {message}".removesuffix(": ")

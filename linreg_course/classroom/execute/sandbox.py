@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from linreg_course.classroom import ClassroomError, limits
 from linreg_course.classroom.execute import seccomp
@@ -29,26 +29,27 @@ _SETTINGS = {
     "JOBLIB_MULTIPROCESSING": "0",
     "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the memory limit
 }
-_PIPES: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+PIPES: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
 
-_NO_SANDBOX_HERE = (
-    "There is no sandbox on this system. Grade on Linux, in a virtual machine if need be. "
-    "With --no-sandbox, the students' code could read your files and use the network."
-)
-_NOT_INSTALLED = (
-    "The sandbox needs bubblewrap. Install it, on Debian or Ubuntu with "
-    "`sudo apt install bubblewrap`, and grade again."
-)
-# AppArmor's own profile for bubblewrap. What runs inside gets no capabilities, and the
-# restriction stays on for every other program.
-_LET_IT_START = """
-On Ubuntu 24.04, AppArmor stops bubblewrap until its profile is loaded. Do this once:
 
-  sudo apt install apparmor-profiles
-  sudo install -m 644 /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/
-  sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict
+class Launcher(Protocol):
+    """A way to start the worker.
 
-Elsewhere, it needs bubblewrap 0.8 or later and user namespaces, which a container may forbid."""
+    Attributes
+    ----------
+    memory
+        The most bytes that it may hold.
+    portable
+        Whether it runs in WebAssembly, where a right answer may fail.
+    advice
+        What to add to the message if it does not start.
+    """
+
+    memory: int
+    portable: bool
+    advice: str
+
+    def start(self) -> Process: ...
 
 
 def package_folders() -> list[str]:
@@ -63,10 +64,10 @@ def _environment(kit: str, home: str) -> dict[str, str]:
 class Bare:
     """No protection from malice, but the same clean start and limits on time and memory."""
 
-    advice = ""
+    portable, advice = False, ""
 
-    def __init__(self, kit: Path) -> None:
-        self._kit = kit
+    def __init__(self, kit: Path, memory: int = limits.MEMORY_BYTES) -> None:
+        self._kit, self.memory = kit, memory
 
     def start(self) -> Process:
         home = tempfile.mkdtemp(dir=self._kit.parent)  # removed along with the kit
@@ -77,22 +78,23 @@ class Bare:
             env={**needed, **_environment(str(self._kit), home)},
             cwd=home,
             start_new_session=True,
-            **_PIPES,
+            **PIPES,
         )
 
 
 class Bubblewrap:
     """An empty system that holds only Python, its libraries, the kit and a small scratch disk."""
 
-    advice = _LET_IT_START
+    portable, advice = False, "\nTo use the other sandbox, set LINREG_SANDBOX=portable."
 
-    def __init__(self, kit: Path, private: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, kit: Path, private: Iterable[Path] = (), memory: int = limits.MEMORY_BYTES
+    ) -> None:
         bwrap = shutil.which("bwrap")
-        if platform.system() != "Linux" or platform.machine() not in seccomp.ARCHITECTURES:
-            raise ClassroomError(_NO_SANDBOX_HERE)
-        if bwrap is None:
-            raise ClassroomError(_NOT_INSTALLED)
+        if not bwrap or sys.platform != "linux" or platform.machine() not in seccomp.ARCHITECTURES:
+            raise ClassroomError("There is no bubblewrap here.")
 
+        self.memory = memory
         self._python = str(Path(sys.executable).resolve())
         libraries = [str(Path(sys.base_prefix, name)) for name in ("lib", sys.platlibdir)]
         wanted = dict.fromkeys([*_SYSTEM, *libraries, *package_folders(), self._python])
@@ -119,17 +121,28 @@ class Bubblewrap:
             "LD_LIBRARY_PATH": libraries[0],  # with no /proc, Python cannot find its own folder
         }
 
-    def start(self) -> Process:
+    def start(self, arguments: Sequence[str] = _ARGUMENTS) -> Process:
         with tempfile.TemporaryFile() as rules:
             rules.write(seccomp.program(platform.machine()))
             rules.seek(0)
             return subprocess.Popen(
-                [*self._command, "--seccomp", str(rules.fileno()), self._python, *_ARGUMENTS],
+                [*self._command, "--seccomp", str(rules.fileno()), self._python, *arguments],
                 env=self._environment,
                 pass_fds=[rules.fileno()],
                 start_new_session=True,
-                **_PIPES,
+                **PIPES,
             )
+
+
+def bubblewrap_works() -> bool:
+    """It may be installed and yet be forbidden its namespaces, as on Ubuntu 24.04."""
+    with tempfile.TemporaryDirectory() as empty:
+        try:
+            process = Bubblewrap(Path(empty)).start(["-S", "-c", "pass"])
+        except (ClassroomError, OSError):
+            return False
+        process.communicate()
+    return process.returncode == 0
 
 
 def _to_hide(lent: Sequence[Path], private: Sequence[Path]) -> Iterator[Path]:
@@ -146,6 +159,3 @@ def _to_hide(lent: Sequence[Path], private: Sequence[Path]) -> Iterator[Path]:
         for path in sorted(inside):
             if not set(path.parents) & inside:
                 yield folder / path.relative_to(folder.resolve())
-
-
-Launcher = Bare | Bubblewrap

@@ -14,7 +14,7 @@ class Session:
 
     def __init__(self, launcher: Launcher, step_seconds: float, cancel: threading.Event) -> None:
         self.step_seconds = step_seconds
-        self._launcher, self._cancel = launcher, cancel
+        self.launcher, self._cancel = launcher, cancel
         self._worker: Worker | None = None
         self._history: list[dict[str, Any]] = []
         self._started = time.monotonic()
@@ -54,7 +54,7 @@ class Session:
 
     def _restart(self) -> None:
         self._time_left()
-        self._worker = Worker(self._launcher, self._cancel)
+        self._worker = Worker(self.launcher, self._cancel)
         for position, request in enumerate(self._history):
             try:
                 self._send(request, self.step_seconds)

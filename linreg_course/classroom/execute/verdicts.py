@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from linreg_course.classroom import limits
 from linreg_course.classroom.assign.assignment import Assignment, SetExercise
 from linreg_course.classroom.assign.cells import NotebookCell
-from linreg_course.classroom.execute.process import TimeSpent
+from linreg_course.classroom.execute.doubts import Doubt, doubts
 from linreg_course.classroom.execute.runner import Attempt, NotebookRun
 from linreg_course.classroom.execute.session import Session
 from linreg_course.classroom.intake.notebooks import is_work, may_set
@@ -15,16 +15,14 @@ from linreg_course.exercises.book import Section
 
 _MOST_PROBLEMS = 20
 _MOST_DETAIL = 4_000
-# What code raises for want of a package, a file or the network.
-_LACKS = {"ImportError", "ModuleNotFoundError", "URLError"}
-_LACKS |= {"OSError", "FileNotFoundError", "PermissionError", "ConnectionError", "gaierror"}
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """The checker's `Feedback` on an answer, and the answer's code.
 
-    The status may also be "stopped", or "unjudged" for an answer that a person must mark.
+    The status may also be "stopped", or "unjudged" for an answer that a person must mark. Then
+    `lacks` names the package that the portable sandbox was missing, if that is the reason.
     """
 
     status: str
@@ -33,6 +31,7 @@ class Verdict:
     mistake: str | None = None
     section: Section | None = None
     details: str = ""
+    lacks: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +61,14 @@ def execute(
         verdict = _judge(exercise, attempt, data.id)
         if verdict.status not in ("passed", "unjudged"):
             own = [cell for cell in cells if cell.exercise == exercise.id and is_work(cell)]
-            doubt = _misplaced(exercise, attempt, cells) or _lacking(exercise, attempt, run)
-            if doubt := doubt or _other_data(exercise, attempt, data):
+            doubt = next(doubts(exercise, attempt, run), Doubt(""))
+            reason = _misplaced(exercise, attempt, cells) or doubt.reason
+            if reason := reason or _other_data(exercise, attempt, data):
                 shown = "\n\n".join(cell.source for cell in own)[: limits.SHOWN_CHARACTERS]
-                verdict = Verdict("unjudged", doubt, shown or verdict.code)
+                verdict = Verdict("unjudged", reason, shown or verdict.code, lacks=doubt.lacks)
         verdicts[exercise.id] = verdict
 
-    failed = [s for s in run.statements if s.problem and s.cell.number]
+    failed = [s for s in run.statements if s.problem and s.cell.number and not s.lacks]
     problems = [statement.explain() for statement in failed[:_MOST_PROBLEMS]]
     if len(failed) > _MOST_PROBLEMS:
         problems.append(f"There were {len(failed) - _MOST_PROBLEMS} more.")
@@ -111,33 +111,6 @@ def _misplaced(
     if attempt is None and own:
         return f"Something is written under the heading, but no code sets `{name}`."
     return ""
-
-
-def _lacking(exercise: SetExercise, attempt: Attempt | None, run: NotebookRun) -> str:
-    """A failure that comes of what the grader lacks, or that the student's own run did not have."""
-    for statement in run.statements:
-        if statement.error and not statement.cell.number and statement.cell.exercise == exercise.id:
-            return statement.explain()
-    if attempt is None:
-        return ""
-    for statement in attempt.failures:
-        worked_for_them = statement.cell.ran and not statement.stopped
-        if statement.error in (*_LACKS, TimeSpent.__name__):
-            return statement.explain()
-        if worked_for_them:
-            return f"{statement.explain()} The saved notebook shows no error there."
-
-    calls = attempt.calls if isinstance(attempt.calls, list) else []
-    errors = [statement.error for statement in attempt.failures]
-    for call in calls:
-        match call:
-            case {"error": str(error), "message": str(message)}:
-                errors.append(error)
-                if error in _LACKS:
-                    text = message[:_MOST_DETAIL].encode(errors="replace").decode()
-                    return f"`{exercise.answer_name}` raised `{error}`: {text.rstrip('.')}."
-    causes = [s for s in run.statements if s.error in (*_LACKS, TimeSpent.__name__)]
-    return causes[0].explain() if causes and "NameError" in errors else ""
 
 
 def _other_data(exercise: SetExercise, attempt: Attempt | None, data: PersonalData) -> str:

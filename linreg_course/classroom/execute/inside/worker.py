@@ -9,7 +9,7 @@ import os
 import random
 import sys
 from json import dumps, loads
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ _WRAPPERS = ("%%time", "%%capture")  # cell magics whose body is ordinary code; 
 
 
 class Namespace:
-    """The student's variables. Each public method answers the request of the same name."""
+    """The student's variables. A request names the method that answers it."""
 
     def __init__(self) -> None:
         self._module = ModuleType("__main__")
@@ -34,13 +34,23 @@ class Namespace:
         self._answers: dict[str, Any] = {}
         self._shell: Any = None
 
-    def start(self, memory: int, file_size: int, open_files: int) -> Reply:
+    def answer(self, request: dict[str, Any]) -> Reply:
+        try:
+            return getattr(self, request.pop("do"))(**request)
+        except BaseException as error:
+            return _failure(error)
+
+    def compile(self, tree: ast.Module, cell: str) -> CodeType:
+        return compile(tree, cell, "exec")
+
+    def start(self, memory: int, addresses: int, file_size: int, open_files: int) -> Reply:
         """Set limits that student code cannot raise again."""
         if sys.platform == "linux":
             import resource
 
             for kind, most in [
-                (resource.RLIMIT_AS, memory),
+                (resource.RLIMIT_DATA, memory),
+                (resource.RLIMIT_AS, addresses),
                 (resource.RLIMIT_FSIZE, file_size),
                 (resource.RLIMIT_NOFILE, open_files),
                 (resource.RLIMIT_CORE, 0),
@@ -57,7 +67,7 @@ class Namespace:
         return {}
 
     def parse(self, cell: str, source: str) -> Reply:
-        """Split a cell into statements, and say which names each one sets."""
+        """Split a cell into statements, and say which names each one sets, changes and reads."""
         if source.lstrip().startswith(_WRAPPERS):
             source = "#" + source.lstrip()
         try:
@@ -77,7 +87,7 @@ class Namespace:
         before = {name: self._variables.get(name) for name in keep}
         failure: Reply = {}
         try:
-            exec(compile(tree, cell, "exec"), self._variables)
+            exec(self.compile(tree, cell), self._variables)
         except BaseException as error:
             failure = _failure(error)
         found = {name: self._variables[name] for name in keep if name in self._variables}
@@ -136,7 +146,33 @@ def _describe(statement: ast.stmt) -> Reply:
         kind = "definition"
     elif isinstance(statement, ast.Import | ast.ImportFrom):
         kind = "import"
-    return {"line": statement.lineno, "names": sorted(names), "kind": kind}
+    uses = {"changes": sorted(names | _changed(statement)), "reads": sorted(_read(statement))}
+    return {"line": statement.lineno, "names": sorted(names), "kind": kind, **uses}
+
+
+def _changed(statement: ast.stmt) -> set[str]:
+    """The variables that it changes in place, as in `errors[k] = ...` or `errors.append(...)`."""
+    names = set()
+    for node in () if isinstance(statement, _DEFINITIONS) else ast.walk(statement):
+        match node:
+            case (
+                ast.Subscript(ast.Name(name), ctx=ast.Store())
+                | ast.Attribute(ast.Name(name), ctx=ast.Store())
+                | ast.Expr(ast.Call(ast.Attribute(ast.Name(name))))
+            ):
+                names.add(name)
+    return names
+
+
+def _read(statement: ast.stmt) -> set[str]:
+    names, local = set(), set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)):
+                names.add(name)
+            case ast.Name(name) | ast.arg(name) if isinstance(statement, _DEFINITIONS):
+                local.add(name)
+    return names - local
 
 
 def _failure(error: BaseException) -> Reply:
@@ -148,23 +184,17 @@ def _failure(error: BaseException) -> Reply:
     return {"error": type(error).__name__, "message": message[:MAX_TEXT]}
 
 
-def main() -> None:
+def serve(namespace: Namespace) -> None:
     """Take the standard streams for the requests, and leave student code with empty ones."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
 
-    namespace = Namespace()
     for line in requests:
-        request = loads(line)
-        try:
-            reply = getattr(namespace, request.pop("do"))(**request)
-        except BaseException as error:
-            reply = _failure(error)
-        replies.write(dumps(reply).encode() + b"\n")
+        replies.write(dumps(namespace.answer(loads(line))).encode() + b"\n")
         replies.flush()
 
 
 if __name__ == "__main__":
-    main()
+    serve(Namespace())
