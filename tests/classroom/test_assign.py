@@ -63,7 +63,7 @@ def test_a_solution_that_returns_a_model_is_told_so(command, tmp_path):
     model = "linreg.LinearRegression().fit(values[:, None], values)"
     (tmp_path / "fit.md").write_text(source.replace("values.max() - values.min()", model))
     output = command("assign", "fit", "--private", tmp_path, "--out", tmp_path / "a", fails=True)
-    assert "gives a LinearRegression, and only numbers, text and arrays" in output
+    assert "gives a LinearRegression, and only numbers, text, arrays and tables" in output
 
 
 def test_a_handout_speaks_of_check_cells_only_if_it_has_one(command, homework, tmp_path):
