@@ -121,7 +121,7 @@ def _tell_of_uploads(outbox: "Outbox", out: Path) -> None:
     for note in outbox.notes:
         click.echo(f"\n{printable(note)}")
     if outbox.held:
-        click.echo("\nLeft out of the uploads")
+        click.echo("\nLeft out of the uploads" if outbox.steps else "\nNothing to upload yet")
     for reason, ids in outbox.held.items():
         click.echo(printable(f"  {reason} ({len(ids)}): {few(ids)}"))
 
