@@ -23,7 +23,7 @@ ID_LINE = re.compile(
     re.MULTILINE,
 )
 _LONGEST_ID = 100
-_PASTED = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
+_PASTED = re.compile(r"data:image/[\w+]+;base64,[A-Za-z0-9_+/=]+")
 _PICTURE_LINK = re.compile(r"!\[[^\[\]\n]*\]\((attachment:[^()\n]*(\(\d+\)[^()\n]*)?|picture)\)")
 _MOST_PRINTED = 2_000  # characters
 
@@ -257,8 +257,8 @@ def _pictures(stored: Any) -> list[str]:
     if stored["cell_type"] == "code":
         return []
     attached = [
-        f"data:{kind};base64,{''.join(''.join(content).split())}"
+        f"data:{kind};base64,{''.join(_text(content).split())}"
         for bundle in (stored.get("attachments") or {}).values()
         for kind, content in bundle.items()
     ]
-    return _PASTED.findall(" ".join([*attached, "".join(stored.get("source") or "")]))
+    return _PASTED.findall(" ".join([*attached, _text(stored.get("source"))]))

@@ -316,7 +316,7 @@ function nextUnmarked() {
   if (left.length) return show(left.find((student) => student > place.student) ?? left[0]);
   const more = questions.some((question) => waiting(question).length);
   part("news").textContent = more
-    ? "This question is done. Choose another from the list at the top, with Alt and ↓."
+    ? "This question is done. Press Alt and ↓ for the next one."
     : "Everything is marked. Save to a file, and put it in the results folder.";
   pane.scrollTop = 0;
 }
