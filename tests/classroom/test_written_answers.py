@@ -107,3 +107,14 @@ def test_a_mark_that_was_stored_before_plots_and_photographs_counted_still_holds
     (graded.results / "record.json").write_text(record, "utf-8")
     plotted(graded, jpeg(10), helper="size = 2")
     assert (graded.row("007")["why-square"], graded.row("007")["status"]) == ("2", "ok")
+
+
+def test_a_function_that_was_renamed_and_moved_waits_but_a_helper_does_not(graded):
+    function = "def slope(X, y, t):\n    return X.T @ (X @ t - y) / len(y)"
+    graded.hand_in("moved", graded.work("moved").answer("gradient").add(function))
+    helped = graded.work("helped").answer("gradient").add(function, "def half(x): return x / 2")
+    graded.hand_in("helped", helped.answer("cost-function", "def cost(*a): return slope(*a)"))
+    graded.grade()
+    assert (graded.row("moved")["gradient"], graded.row("helped")["gradient"]) == ("", "0")
+    assert graded.line("moved", "gradient")["answer"] == function
+    assert "`slope`, in cell 1" in graded.line("moved", "gradient")["note"]

@@ -1,5 +1,6 @@
 """What a student gave for each exercise: code with its verdict, or text, pictures and plots."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,6 +11,8 @@ from linreg_course.classroom.execute.verdicts import Execution, Verdict
 from linreg_course.classroom.intake.notebooks import Notebook, Output, is_work
 from linreg_course.classroom.intake.submissions import Submission
 from linreg_course.classroom.stored import digest
+
+_FUNCTION = re.compile(r"^def +(\w+)\(([^()]*)\)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +83,8 @@ def answers_of(
             answer = Answer(Verdict("absent" if submission.is_missing else "not graded"))
         elif exercise.automatic:
             verdict = execution.verdicts[exercise.id]
+            if verdict.status == "untouched" and exercise.wants_function:
+                verdict = _renamed(exercise, assignment, notebook, execution) or verdict
             answer = Answer(verdict, verdict.code)
         else:
             answer = _written(exercise, assignment, notebook, bool(submission.extras))
@@ -88,6 +93,29 @@ def answers_of(
             reason = f"Nothing is under its heading here, but there is an answer in {files}."
             answer = replace(answer, verdict=Verdict("unjudged", reason))
         yield answer
+
+
+def _renamed(
+    exercise: SetExercise, assignment: Assignment, notebook: Notebook, execution: Execution
+) -> Verdict | None:
+    """A missing answer may be a function with as many parameters, which no other answer uses."""
+    handed_out = "\n".join(cell.source for cell in assignment.handout if cell.type == "code")
+    known = {name: _count(parameters) for name, parameters in _FUNCTION.findall(handed_out)}
+    answers = _FUNCTION.sub("", "\n".join(found.code for found in execution.verdicts.values()))
+    used = {*known, *re.findall(r"\w+", answers)}
+    for cell in filter(is_work, notebook.cells):
+        for name, parameters in _FUNCTION.findall(cell.source):
+            if name not in used and _count(parameters) == known.get(exercise.answer_name):
+                reason = (
+                    f"No code sets `{exercise.answer_name}`, but `{name[:100]}`, "
+                    f"in cell {cell.number}, may be the answer under another name."
+                )
+                return Verdict("unjudged", reason, cell.source[: limits.SHOWN_CHARACTERS])
+    return None
+
+
+def _count(parameters: str) -> int:
+    return sum(bool(parameter.strip()) for parameter in parameters.split(","))
 
 
 def _written(
@@ -109,7 +137,7 @@ def _written(
         reason = "Its heading is gone from the notebook."
         return _from_cells(Verdict("unjudged", reason), maybe, notebook)
     written = {exercise.id for exercise in assignment.exercises if not exercise.automatic}
-    elsewhere = [cell for cell in maybe if cell.exercise not in written or cell.type == "code"]
+    elsewhere = [cell for cell in maybe if cell.exercise not in written]
     if elsewhere or extras:
         found = "a plot" if any(map(draws, elsewhere)) else "text"
         place = f"{found} elsewhere in the notebook" if elsewhere else "another file"

@@ -37,7 +37,8 @@ const cells = new Map();
 let place = { marker: "", share: 1, shares: 1, all: false, question: -1, student: 0 };
 let clock = 0;
 
-const keyOf = (/** @type {string[]} */ ...parts) => JSON.stringify(parts);
+const keyOf = (/** @type {string[]} */ ...parts) => `cell ${parts.join("\t")}`;
+const isCell = (/** @type {string | null} */ key) => key?.startsWith(PREFIX + keyOf());
 
 /** @param {() => void} use */
 function withStorage(use) {
@@ -55,7 +56,7 @@ function store(key, value) {
 
 function readCells() {
   withStorage(() => {
-    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(`${PREFIX}[`))) {
+    for (const key of Object.keys(localStorage).filter(isCell)) {
       /** @type {Cell} */
       const cell = JSON.parse(localStorage[key]);
       const name = key.slice(PREFIX.length);
@@ -75,8 +76,9 @@ const unsaved = () => [...cells.values()].filter((cell) => !cell.saved && isNew(
  * @param {Question} question @param {number} student @param {Column} column */
 function typed(question, student, column) {
   const { id, formerly } = students[student];
-  const [own, ...others] = [id, ...formerly].map((id) => cells.get(keyOf(id, question.id, column)));
-  const cell = own ?? others.find((cell) => cell && fits(cell, question.answers[student]));
+  const under = (/** @type {string} */ id) => cells.get(keyOf(id, question.id, column));
+  const cell =
+    under(id) ?? formerly.map(under).find((c) => c && fits(c, question.answers[student]));
   return cell && isNew(cell) ? cell : undefined;
 }
 
@@ -173,9 +175,13 @@ function fill(menu, choices, chosen) {
   menu.value = String(chosen);
 }
 
+/** How many wait in each question. A large class is too much to count again at every key.
+ * @type {number[]} */
+let left = [];
+
 function showProgress() {
   const question = questions[place.question];
-  const left = questions.map((question) => waiting(question).length);
+  left[place.question] = waiting(question).length;
   const state = (/** @type {number} */ n) => (n ? `${n} to mark` : "done");
   const titles = questions.map(({ title }, n) => `${n + 1}. ${title} (${state(left[n])})`);
   fill(questionMenu, [...titles.entries()], place.question);
@@ -266,6 +272,7 @@ function show(student) {
 /** @param {number} index @param {number} [student] */
 function showQuestion(index, student = -1) {
   place.question = index;
+  left = questions.map((question) => waiting(question).length);
   const question = questions[index];
   const ours = pile(question);
   part("guide").innerHTML = question.guide;
@@ -312,8 +319,8 @@ function step(way) {
 
 /** It never moves on to another question, whose first answer would get a mark meant for this. */
 function nextUnmarked() {
-  const left = waiting(questions[place.question]);
-  if (left.length) return show(left.find((student) => student > place.student) ?? left[0]);
+  const rest = waiting(questions[place.question]);
+  if (rest.length) return show(rest.find((student) => student > place.student) ?? rest[0]);
   const more = questions.some((question) => waiting(question).length);
   part("news").textContent = more
     ? "This question is done. Press Alt and ↓ for the next one."
@@ -419,7 +426,7 @@ part("start").onsubmit = (event) => {
 welcome.onclose = () => place.marker || welcome.showModal();
 
 addEventListener("storage", ({ key }) => {
-  if (!key?.startsWith(`${PREFIX}[`)) return;
+  if (!isCell(key)) return;
   readCells();
   showFields();
 });
