@@ -294,7 +294,7 @@ def test_the_page_is_accessible(sit_down, scheme, width):
 
 
 @pytest.mark.parametrize("engine", [firefox, webkit])
-def test_other_browsers_show_an_answer_and_keep_its_mark(room, tmp_path, engine):
+def test_other_browsers_show_an_answer_and_keep_its_mark(room, tmp_path, engine, monkeypatch):
     def ask(script):
         return send("ExecuteScript", script=f"return {script}", args=[])
 
@@ -314,3 +314,9 @@ def test_other_browsers_show_an_answer_and_keep_its_mark(room, tmp_path, engine)
         assert ask("window.ran") is None
         send("Navigate", url=address(room))
         assert ask("[mark.value, comment.value, trouble.hidden]") == ["1.5", "Thin", True]
+
+        monkeypatch.setattr(pictures, "_EMBEDDED_BYTES", 0)
+        room.grade()
+        send("Navigate", url=address(room))
+        eventually(lambda: [1200, 1600] in ask(SIZES), "the photograph beside the page shows")
+        assert ask("mark.value") == "1.5"

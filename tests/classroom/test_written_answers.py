@@ -21,11 +21,12 @@ from tests.classroom.test_marking_page import DRAWING, photograph
         "$" + r"\sqrt" * 6000 + " x$",
         "[a](javascript:alert(1)) <b>b</b> ![c](c.png)",
         "[note]: hidden",
+        "|a" * 1000 + "\n" + "|-" * 1000 + "\nb" * 1000,
     ],
     ids=lambda typed: typed[:20],
 )
 def test_what_is_not_typeset_is_shown_as_typed(typed):
-    assert words_of(typeset(typed)) == typed
+    assert words_of(typeset(typed)) == " ".join(typed.split())
 
 
 @pytest.mark.parametrize(

@@ -123,13 +123,14 @@ def _answers_html(grade: Grade, album: Album, views: Any) -> Iterator[Markup]:
 
     def picture(fingerprint: str) -> Markup:
         key = ""
-        if mark.answer.pictures.index(fingerprint) < _MOST_PICTURES:
+        if fingerprint in first:
             kind, _, content = addresses()[fingerprint].removeprefix("data:").partition(";base64,")
             with suppress(binascii.Error):
                 key = album.add(base64.b64decode(content), kind)
         return views.picture(key, "A picture in the answer")
 
     for mark in grade.marks:
+        first = mark.answer.pictures[:_MOST_PICTURES]
         yield views.answer(mark, grade.submission, answer_html(mark.answer, picture))
 
 

@@ -20,6 +20,7 @@ STYLE = Markup(files(__package__).joinpath("templates", "typeset.css").read_text
 
 # The converter overflows its stack on a formula that is nested some thousands deep.
 _MOST_COMMANDS = 500
+_MOST_TABLE_CELLS = 200_000  # short rows are filled out, so a little text can make millions
 _COMMAND = re.compile(r"[\\{^_]")
 _MACRO = re.compile(r"\\(\w*command|[egx]?def|let|DeclareMathOperator)(?![a-zA-Z])")
 _converter = LatexToMathML(fancy_error=False, id_prefix="tex-")
@@ -55,6 +56,8 @@ def typeset(markdown: str) -> Markup:
     >>> print(typeset(r"<b>Half</b> of $x$, or $\frac{1$"), end="")
     <p>&lt;b&gt;Half&lt;/b&gt; of <math><mi>x</mi></math>, or <code>$\frac{1$</code></p>
     """
+    if markdown.count("|") * markdown.count("\n") > _MOST_TABLE_CELLS:
+        return code_html(markdown)
     html = _markdown.render(markdown.replace(r"<span>\$</span>", r"\$"))
     return Markup(html.replace("<pre>", '<pre tabindex="0">'))
 
