@@ -58,10 +58,10 @@ def shown(room):
     return data["questions"][-1]["answers"][0]["html"]
 
 
-def test_saved_plots_are_shown_under_their_code(graded):
+def test_saved_plots_are_shown_above_their_code(graded):
     both = jpeg(10) | {"image/svg+xml": DRAWING, "text/html": "<b>live</b>"}
     plotted(graded, both, {"image/svg+xml": DRAWING}, {"text/plain": "0.25"})
-    assert shown(graded).partition("drawn")[2].count("<img") == 2
+    assert shown(graded).partition("drawn")[0].count("<img") == 2
     assert "0.25" in shown(graded)
     assert not re.search("Fig|live|not been run", shown(graded))
     assert graded.page("feedback/007.html").count("<img") == 2
@@ -119,3 +119,17 @@ def test_a_function_that_was_renamed_and_moved_waits_but_a_helper_does_not(grade
     assert (graded.row("moved")["gradient"], graded.row("helped")["gradient"]) == ("", "0")
     assert graded.line("moved", "gradient")["answer"] == function
     assert "`slope`, in cell 1" in graded.line("moved", "gradient")["note"]
+
+
+def test_a_plot_exercise_finds_a_plot_that_was_drawn_elsewhere(new_class, command):
+    room = new_class()
+    room.homework = room.folder / "hw"
+    command("assign", "what-the-band-hides", "--out", room.homework)
+    for name, outputs in (("al", [nbformat.v4.new_output("display_data", jpeg(10))]), ("bo", [])):
+        notebook = nbformat.read(room.homework / "student" / "hw.ipynb", 4)
+        notebook.cells.insert(1, nbformat.v4.new_code_cell("size = 1", outputs=outputs))
+        nbformat.write(notebook, room.inbox / f"{name}.ipynb")
+    room.grade()
+    assert [row["what-the-band-hides"] for row in room.rows()] == ["", "0"]
+    assert "a plot elsewhere" in shown(room)
+    assert "<img" in shown(room)

@@ -10,7 +10,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from linreg_course.classroom.assign.assignment import Assignment, SetExercise
@@ -20,6 +19,7 @@ from linreg_course.classroom.gradebook.by_hand.typesetting import (
     STYLE,
     answer_html,
     code_html,
+    templates_of,
     typeset,
 )
 from linreg_course.classroom.gradebook.marks import Grade, Mark
@@ -32,14 +32,7 @@ from linreg_course.classroom.tables import number
 MARKING_PAGE = "marking.html"
 _MOST_PICTURES = 20  # in an answer, and beside a notebook
 
-_templates = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+_templates = templates_of(__package__)
 _templates.filters |= {"number": number, "typeset": typeset, "code": code_html}
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
@@ -50,6 +51,18 @@ _markdown.add_render_rule("heading_open", lambda *_: "<p><strong>")
 _markdown.add_render_rule("heading_close", lambda *_: "</strong></p>")
 
 
+def templates_of(package: str) -> Environment:
+    """A package's templates, which escape whatever is put into them."""
+    return Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+
 def typeset(markdown: str) -> Markup:
     r"""HTML for some Markdown. TeX that cannot be typeset is shown as it was typed.
 
@@ -67,7 +80,8 @@ def answer_html(answer: Answer, picture: Callable[[str], Markup] = lambda _: Mar
     pieces = [] if answer.parts or not answer.text else [code_html(answer.text)]
     room = limits.SHOWN_CHARACTERS
     for part in answer.parts:
-        pieces += [*_cell_html(part, room), *map(picture, part.pictures)]
+        text, pictures = list(_cell_html(part, room)), list(map(picture, part.pictures))
+        pieces += pictures + text if part.output else text + pictures  # a plot is looked at first
         room = max(0, room - len(part.cell.source))
     if sum(len(part.cell.source) for part in answer.parts) > limits.SHOWN_CHARACTERS:
         pieces.append(_remark("The rest is in the notebook."))
@@ -84,11 +98,11 @@ def _cell_html(part: Part, room: int) -> Iterator[Markup]:
     if not part.output:
         yield typeset(source.replace("[picture]", "", len(part.pictures)))
         return
+    if not part.output.was_run:
+        yield _remark("This cell had not been run when the notebook was saved.")
     yield code_html(source)
     if part.output.printed:
         yield code_html(part.output.printed, "printed")
-    if not part.output.was_run:
-        yield _remark("This cell had not been run when the notebook was saved.")
 
 
 def _remark(text: str) -> Markup:
