@@ -83,8 +83,8 @@ class Moodle:
                 seconds=60
             ):
                 continue
-            if row[grade] and 0 <= float(row[grade]) <= self.most:
-                self.grades[participant], self.graded[participant] = float(row[grade]), now
+            if row[grade] and 0 <= (mark := float(row[grade].replace(",", "."))) <= self.most:
+                self.grades[participant], self.graded[participant] = mark, now
             if self.words["comments"] in header:
                 self.comments[participant] = row[header.index(self.words["comments"])]
 

@@ -153,7 +153,7 @@ def test_files_that_no_longer_hold_are_put_away(canvas):
 def test_a_gradebook_with_split_names_and_decimal_commas(canvas):
     gradebook = (
         "LastName;FirstName;ID;SIS Login ID;Section;HW01 (71)\n"
-        "    Points Possible;;;;;7,50\nLee;Ann;1001;001;A;2,25\n"
+        "    Points Possible;;;;;7,50\nLee;Ann;1001,0;001;A;2,25\n"
     )
     assert "replaces another grade on the platform for 001" in finish(
         canvas, *canvas.roster(gradebook)
@@ -200,6 +200,12 @@ def test_anonymous_work_gets_its_feedback_and_no_name(room, has_roster):
     assert [path.name for path in room.outbox.iterdir()] == ["canvas-feedback.zip"]
     shown = canvas_reupload(room.outbox / "canvas-feedback.zip", {"11": ("aB3xZ", "hw1.ipynb")})
     assert "Lee" not in page_of(shown["aB3xZ"][1])
+
+
+def test_a_deadline_that_canvas_may_not_have_is_pointed_out(room):
+    room.hand_in("leeann_1001_11_hw1", room.work("001"))
+    room.rules(LATE)
+    assert "Canvas calls no file late" in room.grade()
 
 
 def test_a_student_who_sent_a_zip_gets_a_zip(room):
@@ -281,7 +287,8 @@ def test_moodle_with_a_scale_gets_only_feedback(room):
 def test_no_zero_for_work_that_moodle_has_and_the_download_lacks(room):
     room.hand_in("Ann Lee_51_assignsubmission_file/hw1", room.work("001"))
     room.rules("missing work = 0")
-    finish(room, *room.roster(worksheet(ENGLISH)))
+    finish(room, *room.roster(worksheet(ENGLISH)), marks={"002": ""})
+    assert (room.row("002")["status"], room.lost("002")) == ("not found; to mark", set())
     site = Moodle(ENGLISH, 20)
     site.upload_worksheet(room.outbox / "moodle-grades.csv", datetime(2026, 10, 5))
     assert site.grades == {"51": 20, "53": 0}

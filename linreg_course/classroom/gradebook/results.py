@@ -39,7 +39,7 @@ def left_out(record: Record, submissions: Sequence[Submission]) -> list[str]:
 
     def is_a_step_back(submission: Submission, history: History) -> bool:
         graded = {(old.digest, old.modified) for old in history.snapshots if old.digest}
-        return submission.is_missing or (submission.digest, submission.modified) in graded
+        return not submission.files or (submission.digest, submission.modified) in graded
 
     heirs = successors(record.everyone, submissions)
     here = {file.identity for submission in submissions for file in submission.files}

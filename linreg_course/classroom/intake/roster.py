@@ -8,6 +8,7 @@ from pathlib import Path
 
 from linreg.datasets.sheets.sheet import heading
 from linreg_course.classroom import ClassroomError
+from linreg_course.classroom.ids import loose_id
 from linreg_course.classroom.intake.people import Student
 from linreg_course.classroom.intake.platforms import canvas, github, moodle
 from linreg_course.classroom.intake.worksheet import PARTICIPANT, Worksheet, as_worksheet
@@ -98,7 +99,8 @@ def _from_other(row: TableRow, where: str) -> Student | None:
         is_test = not row["sisuserid"] and re.fullmatch(r"[0-9a-f]{40}", row["sisloginid"])
         if not row["id"] or is_test:
             return None
-        platform, account, columns = canvas.PLATFORM, row["id"], [c for c in _IDS if c != "id"]
+        platform, account = canvas.PLATFORM, loose_id(row["id"])
+        columns = [column for column in _IDS if column != "id"]
     elif row["canvasuserid"]:  # its list of groups
         platform, account, columns = canvas.PLATFORM, row["canvasuserid"], _IDS
     elif row["githubusername"]:

@@ -153,6 +153,12 @@ def _absent(student: Student, others: Sequence[Parcel], listed: ClassList) -> Su
         files = _files([parcel.chosen.upload for parcel in theirs])
         reason = f"No file is surely this student's, but their id is typed in {files}. {_RENAME}"
         return Submission(student, flags=(Flag("unconfirmed", reason),))
+    if student.handed_in:
+        reason = (
+            f"Moodle's worksheet has work from this student ({student.handed_in}), but no file "
+            "here is surely theirs. Download the submissions again."
+        )
+        return Submission(student, flags=(Flag("not found", reason),))
     return Submission(student, flags=(Flag("missing", "No file was found for this student."),))
 
 

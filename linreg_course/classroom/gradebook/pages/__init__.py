@@ -72,14 +72,14 @@ def changed_points(assignment: Assignment) -> list[str]:
     ]
 
 
-def feedback_page(assignment: Assignment, grade: Grade, named: bool = True) -> str:
-    """Unless `named`, it says nothing of whose it is, so that a group or a stranger may read it."""
+def feedback_page(assignment: Assignment, grade: Grade, for_canvas: bool = False) -> str:
+    """Canvas's goes into a notebook. It names nobody, because a whole group may be shown it."""
     notebook, pasted = grade.submission.notebook, any(m.answer.pictures for m in grade.marks)
     return _templates.get_template("feedback.html").render(
         assignment=assignment,
         changed_points=changed_points(assignment),
         grade=grade,
-        named=named,
+        for_canvas=for_canvas,
         pictures=notebook.pictures() if notebook and pasted else {},
         photographs=_photographs(grade.submission.extras),
     )

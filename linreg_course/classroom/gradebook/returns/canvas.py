@@ -15,6 +15,7 @@ from linreg_course.classroom.gradebook.pages import feedback_page
 from linreg_course.classroom.gradebook.returns.outbox import Outbox
 from linreg_course.classroom.gradebook.rules import Rules
 from linreg_course.classroom.gradebook.rules.lines import nearest
+from linreg_course.classroom.ids import loose_id
 from linreg_course.classroom.intake.parcels import SentFile
 from linreg_course.classroom.intake.platforms.canvas import PLATFORM, is_gradebook, prefix
 from linreg_course.classroom.tables import TableRow, as_number
@@ -29,11 +30,11 @@ def send(outbox: Outbox, roster: Sequence[TableRow]) -> None:
     if not listed and not outbox.is_from(PLATFORM):
         return
     column = find_column(roster, outbox.assignment, outbox.rules)
-    there = {row["id"]: row[heading(column)] for row in roster if column and row["id"]}
+    there = {loose_id(row["id"]): row[heading(column)] for row in roster if column and row["id"]}
     ready, shown = [], []
     for grade in outbox.grades:
         old, sent = there.get(grade.student.account, ""), grade.submission.sent
-        doubt = outbox.doubt(grade, has_more=bool(old))
+        doubt = outbox.doubt(grade, old)
         # Anonymous work goes back to whoever handed it in, so it matters not whose id is in it.
         if sent and sent.sender.platform == f"anonymous {PLATFORM}" and grade.final is not None:
             outbox.hold(grade, "Canvas imports no grade for anonymous work, only the feedback")
@@ -57,6 +58,11 @@ def send(outbox: Outbox, roster: Sequence[TableRow]) -> None:
         "Each upload adds a comment for everyone in it."
     )
     outbox.add_zip("canvas-feedback.zip", _feedback(outbox, [*ready, *shown]), where)
+    late = any(file.sender.late for grade in outbox.grades for file in grade.submission.files)
+    if outbox.rules.late and outbox.is_from(PLATFORM) and not late:
+        outbox.notes.append(
+            "Canvas calls no file late. It goes by its own due date, so see that it has yours."
+        )
     if any(grade.penalty for grade in ready):
         outbox.notes.append(
             "These totals include a late penalty. If Canvas's gradebook has a late policy too, "
@@ -138,7 +144,7 @@ def _feedback(outbox: Outbox, ready: Sequence[Grade]) -> Iterator[tuple[str, byt
             outbox.hold(grade, "Only the feedback: Canvas has no notebook of theirs to put it on")
     for members in groups.values():
         going = [grade for grade, _ in members if grade.student.id in cleared]
-        pages = {feedback_page(outbox.assignment, grade, named=False) for grade in going}
+        pages = {feedback_page(outbox.assignment, grade, for_canvas=True) for grade in going}
         if len(pages) > 1 or len(going) < len(members):
             for grade in going:
                 outbox.hold(grade, f"Only the feedback: {_GROUP}")
@@ -159,8 +165,8 @@ def _returnable(grade: Grade) -> SentFile | None:
 
 
 def _notebook(page: str) -> bytes:
-    """The page as one block of HTML. With no blank line or dollar, none of it is Markdown."""
+    """The page as one block of HTML. No blank line starts Markdown, and no dollar maths."""
     body = page.partition("<main>")[2].rpartition("</main>")[0].strip()
-    html = re.sub(r"\r\n?|\n", "&#10;", body).replace("$", "&#36;")
+    html = re.sub(r"\r\n?|\n", "&#10;", body).replace("$", "<span>&#36;</span>")
     cell = nbformat.v4.new_markdown_cell(f"<div>{html}</div>", id="feedback")
     return str(nbformat.writes(nbformat.v4.new_notebook(cells=[cell]))).encode(errors="replace")

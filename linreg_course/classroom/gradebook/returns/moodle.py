@@ -32,8 +32,7 @@ def send(outbox: Outbox, roster: Sequence[TableRow]) -> None:
             outbox.hold(grade, NOT_SURE)
             continue
         row = rows[student.account]
-        has_grade = bool(worksheet.grade and row[worksheet.grade])
-        if doubt := outbox.doubt(grade, has_more=has_grade or bool(student.handed_in)):
+        if doubt := outbox.doubt(grade, row[worksheet.grade] if worksheet.grade else ""):
             outbox.hold(grade, doubt)
         else:
             ready.append((grade, row))
@@ -60,11 +59,12 @@ def _send_grades(outbox: Outbox, sheet: Worksheet, ready: Sequence[tuple[Grade, 
     first = sheet.rows[0]
     marks = outbox.scaled([(grade, row[sheet.grade]) for grade, row in ready], first[sheet.most])
     table = [[first.titles[column] for column in (sheet.participant, sheet.grade, sheet.graded)]]
+    point = "," if "," in first[sheet.most] else "."
     for (_, row), mark in zip(ready, marks, strict=True):
         # Moodle writes this time in the user's language, but reads only English and numbers.
         graded = read_time(row[sheet.graded])
         time = f"{graded.last:%Y-%m-%d %H:%M}" if graded else row[sheet.graded].strip("-")
-        table.append([row[sheet.participant], mark, time])
+        table.append([row[sheet.participant], mark.replace(".", point), time])
     where = (
         f'{_MENU} "Upload grading worksheet". Moodle skips anyone whom it has graded since you '
         "downloaded the worksheet, so to change a grade, download it again and grade with that."

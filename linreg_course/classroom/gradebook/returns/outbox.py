@@ -43,16 +43,16 @@ class Outbox:
     def hold(self, grade: Grade, reason: str) -> None:
         self.held.setdefault(reason, []).append(grade.student.id)
 
-    def doubt(self, grade: Grade, has_more: bool = False) -> str:
-        """Why a grade cannot go, if it cannot. `has_more`: the platform has work or a grade."""
+    def doubt(self, grade: Grade, old: str) -> str:
+        """Why a grade cannot go, if it cannot. `old` is the one that the platform has now."""
         if grade.final is None:
             return "A mark or the late penalty still waits"
         if grade.submission.files and _has(grade, "unmatched", "unconfirmed"):
             return NOT_SURE
         if not grade.submission.is_missing or any(mark.by_hand for mark in grade.marks):
             return ""
-        if has_more:
-            return "No file was found, but the platform has work or a grade"
+        if old:
+            return "No file was found, but the platform has a grade"
         if not self.rules.send_missing:
             return "No file was found; `missing work = 0` in rules.txt would send zeros"
         if any(_has(other, "unmatched", "group") for other in self.grades):
