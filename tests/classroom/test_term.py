@@ -1,6 +1,7 @@
 """The term's totals."""
 
 import csv
+import json
 import shutil
 from pathlib import Path
 
@@ -125,6 +126,18 @@ def test_results_of_format_1(term, tmp_path):
     assert rows["005"]["status"] == "hw1: to mark"
     assert rows["004"]["status"] == "hw1: missing, though an unmatched file may be theirs"
     assert (old / "record.json").read_bytes() == (FORMAT_1 / "record.json").read_bytes()
+
+
+def test_a_record_with_no_names_or_rules_still_opens(term):
+    room = term.add("hw1", {"007": "1.5"})
+    before, record = room.rows(), json.loads(room.page("record.json"))
+    del record["rules"], record["rules_folder"]
+    for snapshot in (s for history in record["students"] for s in history["snapshots"]):
+        del snapshot["name"], snapshot["ids"]
+    (room.results / "record.json").write_text(json.dumps(record))
+    assert float(term.total(room.results)["007"]["total"]) == term.most - 1.5
+    room.grade(*room.options)
+    assert room.rows() == before
 
 
 def test_mistakes_on_the_command_line(term):

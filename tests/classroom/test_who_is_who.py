@@ -138,6 +138,8 @@ def test_what_students_write_stays_text(new_class):
     assert "\x1b" not in room.grade("--roster", room.folder / "roster.csv")
 
     pages = list(room.results.rglob("*.html"))
+    pages.remove(room.results / "marking.html")  # which has a script of its own
+    assert markup not in room.page("marking.html")
     assert len(pages) == 5
     assert not any("<script" in page.read_text("utf-8") for page in pages)
     assert markup in html.unescape((room.results / "report.html").read_text("utf-8"))
