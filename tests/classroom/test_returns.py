@@ -1,6 +1,7 @@
 """The files that go back to Canvas and Moodle, uploaded to a restatement of each importer."""
 
 import io
+import random
 import shutil
 import zipfile
 from datetime import datetime
@@ -9,6 +10,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
+from PIL import Image
 
 from linreg_course.classroom import grading
 from linreg_course.classroom.execute.verdicts import Execution, Verdict
@@ -217,6 +219,15 @@ def test_a_student_who_sent_a_zip_gets_a_zip(room):
     shown = canvas_reupload(room.outbox / "canvas-feedback.zip", {"11": ("1001", "work.zip")})
     with zipfile.ZipFile(io.BytesIO(shown["1001"][1])) as archive:
         assert "Worth 3." in page_of(archive.read("feedback.ipynb"))
+
+
+def test_a_large_photograph_goes_back_small(canvas):
+    path = canvas.inbox / "leeann_1001_13_work.jpg"
+    noise = Image.frombytes("RGB", (150, 100), random.Random(0).randbytes(45_000))
+    noise.resize((3000, 2000)).save(path, quality=98)
+    finish(canvas)
+    page = canvas.shown(UPLOADS)["1001"][1]
+    assert b"data:image/webp" in page and len(page) < path.stat().st_size / 2
 
 
 def test_text_in_the_feedback_notebook_stays_text(canvas):

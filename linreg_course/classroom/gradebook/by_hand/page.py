@@ -1,7 +1,6 @@
 """marking.html: the class's answers, one question at a time, in a page that takes the marks."""
 
 import base64
-import binascii
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,7 +13,7 @@ from markupsafe import Markup
 
 from linreg_course.classroom.assign.assignment import Assignment, SetExercise
 from linreg_course.classroom.gradebook.answers import is_same_answer
-from linreg_course.classroom.gradebook.by_hand.pictures import PICTURES, Album
+from linreg_course.classroom.gradebook.by_hand.pictures import PICTURES, Album, decoded
 from linreg_course.classroom.gradebook.by_hand.typesetting import (
     STYLE,
     answer_html,
@@ -117,9 +116,7 @@ def _answers_html(grade: Grade, album: Album, views: Any) -> Iterator[Markup]:
     def picture(fingerprint: str) -> Markup:
         key = ""
         if fingerprint in first:
-            kind, _, content = addresses()[fingerprint].removeprefix("data:").partition(";base64,")
-            with suppress(binascii.Error):
-                key = album.add(base64.b64decode(content), kind)
+            key = album.add(*decoded(addresses()[fingerprint]))
         return views.picture(key, "A picture in the answer")
 
     for mark in grade.marks:

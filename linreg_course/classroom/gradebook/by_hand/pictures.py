@@ -60,6 +60,23 @@ class Album:
         return found | {key: f"{PICTURES}/{path.name}" for key, path in self._files.items()}
 
 
+def small_address(folder: Path, content: bytes, media_type: str) -> str:
+    """A picture's data address. A large one gives way to the copy in the folder's album."""
+    copy = folder / PICTURES / f"{digest(content)}.webp"
+    if len(content) > _PLOT_BYTES and copy.exists():
+        return _address(copy.read_bytes(), "image/webp")
+    return _address(content, media_type)
+
+
+def decoded(address: str) -> tuple[bytes, str]:
+    """A data address's content, which is empty if it is damaged, and its media type."""
+    media_type, _, text = address.removeprefix("data:").partition(";base64,")
+    try:
+        return base64.b64decode(text), media_type
+    except ValueError:
+        return b"", media_type
+
+
 def _address(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 

@@ -1,18 +1,17 @@
 """The feedback pages and the class report. Each is one file, with no script in it."""
 
-import base64
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from linreg_course.classroom.assign.assignment import Assignment
 from linreg_course.classroom.assign.handout import stated_points
-from linreg_course.classroom.gradebook.by_hand.typesetting import STYLE, answer_html
+from linreg_course.classroom.gradebook.by_hand.pictures import decoded, small_address
+from linreg_course.classroom.gradebook.by_hand.typesetting import STYLE, answer_html, templates_of
 from linreg_course.classroom.gradebook.marks import Grade
 from linreg_course.classroom.gradebook.pages import charts
 from linreg_course.classroom.gradebook.pages.summary import OUTCOMES, ClassSummary
@@ -37,14 +36,7 @@ def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-_templates = Environment(
-    loader=PackageLoader(__name__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+_templates = templates_of(__name__)
 _templates.filters |= {"number": number, "with_code": _with_code, "answer_html": answer_html}
 _templates.globals["typeset_style"] = STYLE
 
@@ -73,17 +65,24 @@ def changed_points(assignment: Assignment) -> list[str]:
     ]
 
 
-def feedback_page(assignment: Assignment, grade: Grade, for_canvas: bool = False) -> str:
-    """Canvas's goes into a notebook. It names nobody, because a whole group may be shown it."""
+def feedback_page(
+    folder: Path, assignment: Assignment, grade: Grade, for_canvas: bool = False
+) -> bytes:
+    """Canvas's goes into a notebook. It names nobody, because a whole group may be shown it.
+
+    `folder` is the run's, with the marking page already in it.
+    """
     notebook, pasted = grade.submission.notebook, any(m.answer.pictures for m in grade.marks)
-    return _templates.get_template("feedback.html").render(
+    pictures = notebook.pictures() if notebook and pasted else {}
+    page = _templates.get_template("feedback.html").render(
         assignment=assignment,
         changed_points=changed_points(assignment),
         grade=grade,
         for_canvas=for_canvas,
-        pictures=notebook.pictures() if notebook and pasted else {},
-        photographs=_photographs(grade.submission.extras),
+        pictures={key: small_address(folder, *decoded(found)) for key, found in pictures.items()},
+        photographs=_photographs(folder, grade.submission.extras),
     )
+    return page.encode(errors="replace")
 
 
 def write_pages(
@@ -97,7 +96,8 @@ def write_pages(
     names = page_names([grade.student for grade in grades])
     (folder / FEEDBACK).mkdir()
     for grade in grades:
-        _write(folder / FEEDBACK / names[grade.student.id], feedback_page(assignment, grade))
+        page = feedback_page(folder, assignment, grade)
+        (folder / FEEDBACK / names[grade.student.id]).write_bytes(page)
 
     summary = ClassSummary(grades)
     plotted = summary.mistakes[:_MISTAKES_PLOTTED]
@@ -117,17 +117,12 @@ def write_pages(
         outcomes_chart=summary.graded and charts.outcomes_chart(summary.exercises),
         mistakes_chart=plotted and charts.mistakes_chart(plotted),
     )
-    _write(folder / REPORT, report)
+    (folder / REPORT).write_bytes(report.encode(errors="replace"))
 
 
-def _photographs(uploads: Sequence[Upload]) -> Iterator[tuple[str, str]]:
+def _photographs(folder: Path, uploads: Sequence[Upload]) -> Iterator[tuple[str, str]]:
     """The name and data address of each picture that came beside a notebook."""
     for upload in uploads[:_MOST_PHOTOGRAPHS]:
         if upload.media_type in ("image/png", "image/jpeg", "image/gif", "image/webp"):
             with suppress(Unreadable):  # marking.csv still names it
-                content = base64.b64encode(upload.read()).decode()
-                yield upload.path.name, f"data:{upload.media_type};base64,{content}"
-
-
-def _write(path: Path, page: str) -> None:
-    path.write_bytes(page.encode(errors="replace"))
+                yield upload.path.name, small_address(folder, upload.read(), upload.media_type)

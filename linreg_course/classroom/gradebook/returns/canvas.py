@@ -144,7 +144,7 @@ def _feedback(outbox: Outbox, ready: Sequence[Grade]) -> Iterator[tuple[str, byt
             outbox.hold(grade, "Only the feedback: Canvas has no notebook of theirs to put it on")
     for members in groups.values():
         going = [grade for grade, _ in members if grade.student.id in cleared]
-        pages = {feedback_page(outbox.assignment, grade, for_canvas=True) for grade in going}
+        pages = {feedback_page(outbox.folder, outbox.assignment, g, for_canvas=True) for g in going}
         if len(pages) > 1 or len(going) < len(members):
             for grade in going:
                 outbox.hold(grade, f"Only the feedback: {_GROUP}")
@@ -164,9 +164,9 @@ def _returnable(grade: Grade) -> SentFile | None:
     return next((f for f in files if PLATFORM in f.sender.platform and f.upload.is_notebook), None)
 
 
-def _notebook(page: str) -> bytes:
+def _notebook(page: bytes) -> bytes:
     """The page as one block of HTML. No blank line starts Markdown, and no dollar maths."""
-    body = page.partition("<main>")[2].rpartition("</main>")[0].strip()
+    body = page.decode().partition("<main>")[2].rpartition("</main>")[0].strip()
     html = re.sub(r"\r\n?|\n", "&#10;", body).replace("$", "<span>&#36;</span>")
     cell = nbformat.v4.new_markdown_cell(f"<div>{html}</div>", id="feedback")
-    return str(nbformat.writes(nbformat.v4.new_notebook(cells=[cell]))).encode(errors="replace")
+    return str(nbformat.writes(nbformat.v4.new_notebook(cells=[cell]))).encode()

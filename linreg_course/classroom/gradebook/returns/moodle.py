@@ -45,7 +45,7 @@ def send(outbox: Outbox, roster: Sequence[TableRow]) -> None:
             "time. Give the assignment a grade in points, and download the worksheet again."
         )
     pages = (
-        (_file_name(grade), feedback_page(outbox.assignment, grade).encode(errors="replace"))
+        (_file_name(grade), feedback_page(outbox.folder, outbox.assignment, grade))
         for grade, _ in ready
         if grade.submission.files or grade.earned
     )
