@@ -76,7 +76,7 @@ def grade(
     edition, rules = rules_fingerprint(folder), read_rules(folder, assignment)
     roster = read_roster(options.roster) if options.roster else []
     table = roster_rows(options.roster) if options.roster else []
-    canvas.find_column(table, assignment, rules)  # a mistyped one is reported before the wait
+    column = canvas.find_column(table, assignment, rules)
     points = {exercise.id: exercise.points for exercise in assignment.exercises}
     destination = ResultsFolder(out, assignment.name, points)
     destination.check_closed()
@@ -87,7 +87,8 @@ def grade(
             names = ", ".join(map(str, sources))
             raise ClassroomError(f"There are no notebooks (.ipynb files) in {names}.")
         submissions, strays = gather(uploads, assignment, roster)
-        rules = rules.among([submission.student for submission in submissions])
+        students = [submission.student for submission in submissions]
+        rules = rules.among(students, canvas.excused(table, column, students))
         if not options.allow_fewer:
             _check_nobody_is_left_out(record, submissions, out)
 

@@ -84,7 +84,7 @@ def _tell(results: "Results", out: Path) -> None:
     flagged = defaultdict(list)
     for grade in grades:
         for flag in grade.flags:
-            why = "" if flag.status in ("missing", "late") else f": {flag.reason}"
+            why = "" if flag.status in ("missing", "late", "excused") else f": {flag.reason}"
             if flag.status == "late" and grade.penalty:
                 why = f": {grade.earned:g} less {grade.penalty:g}"
             flagged[flag.status].append(f"{_who(grade)}{why}")

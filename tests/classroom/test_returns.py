@@ -112,6 +112,7 @@ def test_canvas_gets_final_marks_and_nothing_else(canvas):
     roster = canvas.roster(GRADEBOOK)
     assert "still waits (2): 001, 002" in canvas.grade(*roster)
     assert not canvas.outbox.exists()
+    assert [row["student"] for row in canvas.rows() if "excused" in row["status"]] == ["005"]
 
     output = finish(canvas, *roster, marks={"001": "1.5", "002": ""})
     assert canvas.sent() == {("1001", "71"): share(canvas, "001", 100)}

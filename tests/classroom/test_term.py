@@ -76,6 +76,20 @@ def test_weights_and_what_waits(term):
     assert float(term.total(first, second)["007"]["total"]) == 2 * most - 1.5
 
 
+def test_an_excused_assignment_is_left_out_of_the_term(term):
+    first = term.add("hw1", {"007": "3", "7": "0", "9": "3"}).results
+    room = term.add("hw2", {"007": "1", "9": ""})
+    (room.homework / "rules.txt").write_text("excused = 7, cf@example.org,", "utf-8")
+    room.grade(*room.options)
+
+    assert [row["total"] == "" for row in room.rows()] == [False, True, True]
+    assert "<strong>excused</strong>" in (room.results / "feedback/7.html").read_text("utf-8")
+    rows = term.total(f"{first}=10", f"{room.results}=30")
+    assert float(rows["7"]["total"]) == round(40 * (term.most - 3) / term.most, 2)
+    assert (rows["9"]["total"], rows["9"]["status"]) == ("40", "hw2: excused")
+    assert term.total(room.results)["7"]["total"] == ""
+
+
 def test_marks_and_rules_that_are_not_yet_taken_in(term):
     room = term.add("hw1", {"007": "3", "9": "3"})
     room.mark("9", mark="1")

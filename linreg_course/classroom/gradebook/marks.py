@@ -10,7 +10,7 @@ from linreg_course.classroom.gradebook.by_hand.hand_marks import HandMark, hand_
 from linreg_course.classroom.gradebook.record import Edit
 from linreg_course.classroom.gradebook.rules import Rules
 from linreg_course.classroom.gradebook.rules.credit import creditable
-from linreg_course.classroom.gradebook.rules.lateness import Lateness, lateness
+from linreg_course.classroom.gradebook.rules.lateness import EXCUSED, Lateness, lateness
 from linreg_course.classroom.intake.people import Student
 from linreg_course.classroom.intake.submissions import Flag, Submission
 from linreg_course.exercises.book import Section
@@ -134,5 +134,6 @@ def grade_of(
         hand = hand_mark(own, submission.digest, answer.fingerprint, exercise.points)
         credit = rules.credit.get((exercise.id, creditable(answer.verdict).lower()), 0)
         marks.append(Mark(exercise, answer, hand, credit))
-    late = lateness(rules.late, submission, assignment.points)
+    is_excused = submission.student.id in rules.excused
+    late = EXCUSED if is_excused else lateness(rules.late, submission, assignment.points)
     return Grade(submission, execution, tuple(marks), late)

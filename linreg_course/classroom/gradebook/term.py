@@ -16,6 +16,7 @@ from linreg_course.classroom.tables import as_number, number, read_table, write_
 from linreg_course.personal import exact_id
 
 _LAST = ["total", "max", "percent", "status"]
+_EXCUSED = "excused"
 _WORTH_KNOWING = ("missing", "unmatched", "unconfirmed")
 
 
@@ -81,6 +82,8 @@ def _cells(record: Record, path: Path) -> list[dict[str, str]]:
 
 def _entry(history: History, cells: dict[str, str], record: Record) -> Entry:
     who, status = history.latest, cells.get("status", "")
+    if _EXCUSED in status:
+        return Entry(who, None, _EXCUSED)
     if any(edit.run > len(record.versions) and edit.column == "mark" for edit in history.edits):
         return Entry(who, None, "marks were typed since it was graded, so grade it again")
     # Format 1 went on counting a mark that was given for an earlier answer.
@@ -105,8 +108,7 @@ def write_term(parts: Sequence[Part], out: Path) -> list[TermRow]:
     )
     for person in _people(parts):
         shares = [_share(part, person.get(part)) for part in parts]
-        known = [share for share in shares if share is not None]
-        total = math.fsum(known) if len(known) == len(parts) else None
+        total = _total(person, parts, most)
         notes = [f"{part.name}: {note}" for part in parts if (note := _note(part, person))]
         # The fullest record has a roster behind it.
         who = max((entry.who for entry in person.values()), key=lambda who: len(who.ids))
@@ -116,6 +118,14 @@ def write_term(parts: Sequence[Part], out: Path) -> list[TermRow]:
         rows.append(TermRow(who.id, total, notes))
     write_table(out, table)
     return rows
+
+
+def _total(person: Person, parts: Sequence[Part], most: float) -> float | None:
+    """The weight of an excused assignment is spread over the others."""
+    counted = [part for part in parts if _note(part, person) != _EXCUSED]
+    known = [s for part in counted if (s := _share(part, person.get(part))) is not None]
+    weight = math.fsum(part.weight for part in counted)
+    return math.fsum(known) * most / weight if weight and len(known) == len(counted) else None
 
 
 def _share(part: Part, entry: Entry | None) -> float | None:

@@ -17,11 +17,12 @@ from linreg_course.classroom.gradebook.rules import Rules
 from linreg_course.classroom.gradebook.rules.lines import nearest
 from linreg_course.classroom.ids import loose_id
 from linreg_course.classroom.intake.parcels import SentFile
+from linreg_course.classroom.intake.people import Student
 from linreg_course.classroom.intake.platforms.canvas import PLATFORM, is_gradebook, prefix
 from linreg_course.classroom.tables import TableRow, as_number
 
 _ASSIGNMENT = re.compile(r".+ \(\d+\)")
-_NO_GRADE = {"EX": "Canvas has them excused", "N/A": "Canvas takes no grade for them (N/A)"}
+_NO_GRADE = ("EX", "N/A")  # excused, or not given this assignment
 _GROUP = "Canvas treats a group as one, but its members' results differ or wait"
 
 
@@ -30,7 +31,7 @@ def send(outbox: Outbox, roster: Sequence[TableRow]) -> None:
     if not listed and not outbox.is_from(PLATFORM):
         return
     column = find_column(roster, outbox.assignment, outbox.rules)
-    there = {loose_id(row["id"]): row[heading(column)] for row in roster if column and row["id"]}
+    there = _grades(roster, column)
     ready, shown = [], []
     for grade in outbox.grades:
         old, sent = there.get(grade.student.account, ""), grade.submission.sent
@@ -39,7 +40,7 @@ def send(outbox: Outbox, roster: Sequence[TableRow]) -> None:
         if sent and sent.sender.platform == f"anonymous {PLATFORM}" and grade.final is not None:
             outbox.hold(grade, "Canvas imports no grade for anonymous work, only the feedback")
             shown.append(grade)
-        elif doubt := _NO_GRADE.get(old) or doubt:
+        elif doubt:
             outbox.hold(grade, doubt)
         else:
             ready.append(grade)
@@ -87,6 +88,16 @@ def find_column(roster: Sequence[TableRow], assignment: Assignment, rules: Rules
         hint = nearest(stated.value, found or columns)
         raise stated.error(f"No one column of the roster is called `{stated.value}`.{hint}")
     return ""
+
+
+def excused(roster: Sequence[TableRow], column: str, students: Sequence[Student]) -> list[str]:
+    """The ids of those for whom the gradebook's column takes no grade."""
+    there = _grades(roster, column)
+    return [s.id for s in students if there.get(s.account, "").upper() in _NO_GRADE]
+
+
+def _grades(roster: Sequence[TableRow], column: str) -> dict[str, str]:
+    return {loose_id(row["id"]): row[heading(column)] for row in roster if column and row["id"]}
 
 
 def _columns(roster: Sequence[TableRow]) -> list[str]:

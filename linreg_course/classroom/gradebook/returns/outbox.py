@@ -45,6 +45,8 @@ class Outbox:
 
     def doubt(self, grade: Grade, old: str) -> str:
         """Why a grade cannot go, if it cannot. `old` is the one that the platform has now."""
+        if grade.student.id in self.rules.excused:
+            return "They are excused"
         if grade.final is None:
             return "A mark or the late penalty still waits"
         if grade.submission.files and _has(grade, "unmatched", "unconfirmed"):

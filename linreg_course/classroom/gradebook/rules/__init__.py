@@ -1,7 +1,7 @@
 """rules.txt: the instructor's rules for partial credit and late work, as in docs/rules.md."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
@@ -23,7 +23,10 @@ from linreg_course.classroom.intake.people import Student
 from linreg_course.classroom.stored import digest
 
 RULES = "rules.txt"
-_SETTINGS = ("deadline", "time zone", "late penalty", "times", "canvas column", "missing work")
+_SETTINGS = (
+    *("deadline", "time zone", "late penalty", "times"),
+    *("excused", "canvas column", "missing work"),
+)
 _EXTENSIONS, _HANDED_IN, _CREDIT = _HEADINGS = ("extensions", "handed in", "partial credit")
 
 _TEMPLATE = """\
@@ -33,6 +36,7 @@ _TEMPLATE = """\
 # deadline = 2026-10-01 17:00
 # time zone = Europe/London
 # late penalty = 10% a day, up to 50%
+# excused = 00123, 00456
 
 [extensions]
 # 00123 = 2026-10-05 17:00
@@ -59,11 +63,21 @@ class Rules:
     canvas_column: Line | None = None
     send_missing: bool = False
     _lines: Mapping[str, Sequence[Line]] = field(default_factory=dict)
+    excused: frozenset[str] = frozenset()
 
-    def among(self, students: Sequence[Student]) -> "Rules":
-        """The rules with their lines about single students, each of whom must be in the class."""
+    def among(self, students: Sequence[Student], excused: Iterable[str] = ()) -> "Rules":
+        """The rules with their lines about single students, each of whom must be in the class.
+
+        `excused` are the ids of those whom the platform has excused.
+        """
+        lists = self._lines.get("excused", ())
+        lines = [replace(s, key=k.strip()) for s in lists for k in re.findall("[^,;]+", s.value)]
+        excused = frozenset([*excused, *by_student(lines, students)])
+        return replace(self, late=self._late_among(students), excused=excused)
+
+    def _late_among(self, students: Sequence[Student]) -> LatePolicy | None:
         if not self.late:
-            return self
+            return None
         zone, deadline = self.late.zone, self.late.deadline
         granted = {s.id: local_time(s.extension, zone) for s in students if s.extension}
         dues = {student: max(span.last, deadline) for student, span in granted.items() if span}
@@ -81,7 +95,7 @@ class Rules:
             if line not in named:
                 stated[EVERYONE_ELSE] = line
         arrivals = {student: read_arrival(line, zone) for student, line in stated.items()}
-        return replace(self, late=replace(self.late, extensions=dues, arrivals=arrivals))
+        return replace(self.late, extensions=dues, arrivals=arrivals)
 
 
 def write_template(folder: Path, assignment: Assignment) -> None:

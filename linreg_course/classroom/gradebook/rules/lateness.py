@@ -84,10 +84,13 @@ class LatePolicy:
 
 @dataclass(frozen=True)
 class Lateness:
-    """What to say of it, and the penalty in marks. That is None while it waits for a person."""
+    """What to say of it, and the penalty in marks. With None, there is no total."""
 
     flag: Flag | None = None
     penalty: float | None = 0
+
+
+EXCUSED = Lateness(Flag("excused", "This assignment does not count towards the term."), None)
 
 
 def read_due(line: Line, zone: ZoneInfo) -> datetime:
