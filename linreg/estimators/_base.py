@@ -15,7 +15,6 @@ from linreg._checks import DependentColumnsWarning, Matrix, Vector, warn
 from linreg._checks.values import check_row_order
 from linreg.estimators._input import PRECISIONS, as_table, as_target, as_weights, check_finite
 from linreg.numerics.basis import DOUBLE, Basis, PolynomialBasis, dense
-from linreg.numerics.directions import Directions
 from linreg.numerics.least_squares import Solution
 from linreg.numerics.rows import Rows, map_blocks
 from linreg.polynomial import polynomial_features, polynomial_terms
@@ -96,7 +95,8 @@ class LinearModel(RegressorMixin, BaseEstimator):
         y, weights = as_target(y, m), as_weights(sample_weight, m)
         if weights is not None and not weights.any():
             raise ValueError("Every sample_weight is zero. At least one must be positive.")
-        self._basis = basis = self._new_basis(values, y, weights, self.fit_intercept)
+        rows = self._new_rows(values, y, weights, self.fit_intercept)
+        self._basis = basis = rows.basis
         if np.int64 in types or np.uint64 in types:  # such as timestamps in nanoseconds
             sizes = np.abs(basis.shift[:-1]) * [kind is not np.float64 for kind in types]
             self._warn_of(
@@ -105,19 +105,18 @@ class LinearModel(RegressorMixin, BaseEstimator):
                 "their differences: {}. Subtract the smallest value first.",
                 AccuracyWarning,
             )
-        return Rows(values, y, weights, basis)
+        return rows
 
-    def _new_basis(self, X: Matrix, y: Vector, weights: Vector | None, intercept: bool) -> Basis:
+    def _new_rows(self, X: Matrix, y: Vector, weights: Vector | None, intercept: bool) -> Rows:
         if (degree := getattr(self, "degree", 1)) == 1:
-            return Basis(X, y, weights, intercept)
+            return Rows(X, y, weights, Basis(X, y, weights, intercept))
         terms = polynomial_terms(X.shape[1], degree, n_rows=len(y))
-        return PolynomialBasis(X, y, weights, intercept, terms=terms)
+        return Rows(X, y, weights, PolynomialBasis(X, y, weights, intercept, terms=terms))
 
     def _rows(self, X: Any, y: Any, sample_weight: Any) -> Rows:
         """Further data, in the basis of the fit."""
-        values = self._values(X)
+        m = (values := self._values(X)).shape[0]
         check_row_order(X=X, y=y, sample_weight=sample_weight)
-        m = values.shape[0]
         return Rows(values, as_target(y, m), as_weights(sample_weight, m), self._basis)
 
     def _values(self, X: Any) -> Matrix:
@@ -153,15 +152,14 @@ class LinearModel(RegressorMixin, BaseEstimator):
 
     def _predict(self, values: Matrix) -> Vector:
         basis, coef, first = self._basis, np.ravel(self.coef_), self._basis.first
-        degree = len(basis.terms[-1]) if isinstance(basis, PolynomialBasis) else 1
         # Large offsets make the terms of X @ coef_ cancel. Shifting X first is slower but safe.
-        cancels = degree > 1 or (np.abs(basis.shift) - 1e3 * basis.reach)[:-1] @ np.abs(coef) > 0
+        cancels = basis.degree > 1 or (abs(basis.shift) - 1e3 * basis.reach)[:-1] @ abs(coef) > 0
         shifting = cancels and np.array_equal(coef, self._theta[first:])
 
         def of_block(block: slice) -> Vector:
             X = values[block]
             if not shifting:
-                X = X if degree == 1 else polynomial_features(dense(X), degree)
+                X = X if basis.degree == 1 else polynomial_features(dense(X), basis.degree)
                 return X @ coef + self.intercept_
             fit = np.ldexp(basis.columns(X)[:, :-1] @ self._solution.theta.high, basis.y_exponent)
             return fit + (basis.shift[-1] + (self.intercept_ - self._theta[:first].sum()))
@@ -186,12 +184,12 @@ class LinearModel(RegressorMixin, BaseEstimator):
             names = np.array(self._term_names())[columns.nonzero()]
             warn(message.format(", ".join(names[:12]) + ", …" * (len(names) > 12)), category)
 
-    def _warn_of_dependence(self, directions: Directions) -> None:
-        constant = "constant" if self.fit_intercept else "all zero"
-        message = f"These columns are {constant}, so their slopes are 0: {{}}."
-        self._warn_of(directions.constant, message, DependentColumnsWarning)
+    def _warn_of_dependence(self, constant: Vector, undetermined: Vector) -> None:
+        kind = "constant" if self.fit_intercept else "all zero"
+        message = f"These columns are {kind}, so their slopes are 0: {{}}."
+        self._warn_of(constant, message, DependentColumnsWarning)
         self._warn_of(
-            directions.undetermined & ~directions.constant,
+            undetermined & ~constant,
             "These columns depend on one another: {}. The fitted values are right, but other "
             "coefficients fit just as well. Drop a column, or use Ridge.",
             DependentColumnsWarning,

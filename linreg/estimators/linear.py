@@ -1,7 +1,9 @@
 """Least squares, solved directly or by descent."""
 
 import numbers
+from copy import copy, deepcopy
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache, partial
 from itertools import islice
 from typing import Any, Self
 
@@ -9,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
-from linreg._checks import DivergenceWarning, check_count, check_positive, warn
+from linreg._checks import MAX_VALUES, DivergenceWarning, check_count, check_positive, warn
 from linreg.estimators._base import Weights
 from linreg.estimators.inference import Inference
-from linreg.numerics.basis import Basis
 from linreg.numerics.descent import Descent
 from linreg.numerics.directions import find_directions
 from linreg.numerics.factor import Factor, factorize, factorize_stably, merge
+from linreg.numerics.iteration import iterate
 from linreg.numerics.least_squares import Solution, solve
 from linreg.numerics.rows import Rows
 from linreg.polynomial import polynomial_terms
@@ -94,38 +96,45 @@ class LinearRegression(Inference):
         return self._attempt(lambda rows: self._add(rows, afresh), read, X, y, sample_weight)
 
     def _fit(self, rows: Rows) -> None:
-        self._weighted = rows.weights is not None
-        self._learn([factorize(replace(rows, basis=basis)) for basis in self._bases(rows)])
-        solution = solve(self._factors[0], self._directions, rows, penalty=0)
-        if self.solver == "auto":
-            return self._keep_direct(solution)
+        self._weighted, views = rows.weights is not None, self._views(rows)
+        direct, factor_size = self.solver == "auto", rows.basis.size * min(rows.X.shape)
+        if direct and factor_size <= MAX_VALUES and (found := iterate(rows, 0, self._precision)):
+            # Only inference will need the factor, and by then the caller may have changed y.
+            self._factors = [_Postponed(factorize, view) for view in deepcopy(views)]  # type: ignore[misc]
+            self._directions = _Postponed(find_directions, self._factors[0], self._precision)  # type: ignore[assignment]
+            self._warn_of_dependence(*found[1:])
+            return self._keep_direct(found[0], rows.weight)
+        solution = self._solve(list(map(factorize, views)), rows)
+        if direct:
+            return self._keep_direct(solution, rows.weight)
         self._descend(solution, rows)
 
     def _add(self, rows: Rows, afresh: bool) -> None:
-        if not afresh and self._fitted_as != (self.degree, self.fit_intercept):
+        if (rows.basis.degree, rows.basis.first) != (self.degree, self.fit_intercept):
             raise ValueError("degree or fit_intercept has changed. Start again with a new model.")
         if not afresh and self.degree > 1:  # a wide table's factor grows, until it is square
             polynomial_terms(self.n_features_in_, self.degree, n_rows=len(self._factors[0].R))
         self._weighted = rows.weights is not None or (not afresh and self._weighted)
-        bases = self._bases(rows) if afresh else [factor.basis for factor in self._factors]
-        factors = [factorize_stably(replace(rows, basis=basis)) for basis in bases]
-        self._learn(factors if afresh else list(map(merge, self._factors, factors)))
-        solution = solve(self._factors[0], self._directions, rows=None, penalty=0)
-        self._keep_direct(solution, "partial_fit cannot refine it; fit, on all the rows, can.")
+        earlier = [] if afresh else self._factors
+        views = [replace(rows, basis=factor.basis) for factor in earlier] or self._views(rows)
+        factors = list(map(factorize_stably, views))
+        solution = self._solve(list(map(merge, earlier, factors)) or factors, rows=None)
+        advice = "partial_fit cannot refine it; fit, on all the rows, can."
+        self._keep_direct(solution, self._factors[0].weight, advice)
 
-    def _bases(self, rows: Rows) -> list[Basis]:
-        """The model's, and one with an intercept if it has none: the columns may add up to one."""
-        ones = [] if self.fit_intercept else [self._new_basis(rows.X, rows.y, rows.weights, True)]
-        return [rows.basis, *ones]
+    def _views(self, rows: Rows) -> list[Rows]:
+        """The rows, and again with an intercept if they have none: columns may add up to one."""
+        ones = [] if self.fit_intercept else [self._new_rows(rows.X, rows.y, rows.weights, True)]
+        return [rows, *ones]
 
-    def _learn(self, factors: list[Factor]) -> None:
-        self._factors, self._fitted_as = factors, (self.degree, self.fit_intercept)
-        self._directions = find_directions(factors[0], self._precision)
-        self._warn_of_dependence(self._directions)
+    def _solve(self, factors: list[Factor], rows: Rows | None) -> Solution:
+        self._factors, self._directions = factors, find_directions(factors[0], self._precision)
+        self._warn_of_dependence(self._directions.constant, self._directions.undetermined)
+        return solve(factors[0], self._directions, rows, penalty=0)
 
-    def _keep_direct(self, solution: Solution, *advice: str) -> None:
+    def _keep_direct(self, solution: Solution, weight: float, *advice: str) -> None:
         self._keep(solution, *advice)
-        cost = solution.squared_error / (2 * self._factors[0].weight)
+        cost = solution.squared_error / (2 * weight)
         self.cost_history_ = np.ldexp([cost], 2 * self._basis.y_exponent)
         self.n_iter_ = 1 + solution.refinements
         self.learning_rate_: float | None = None
@@ -165,3 +174,16 @@ class LinearRegression(Inference):
             if getattr(self, name) is not None:
                 check_count(getattr(self, name), name, least=1)
         return super()._first_rows(X, y, sample_weight)
+
+
+class _Postponed:
+    """Stands in for the result of a call, which is made when the result is first looked at."""
+
+    def __init__(self, function: Any, *arguments: Any) -> None:
+        self._result = cache(partial(function, *arguments))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._result(), name)
+
+    def __reduce__(self) -> tuple:
+        return copy, (self._result(),)  # a pickle holds the result, and not the arguments

@@ -15,7 +15,7 @@ from sklearn.model_selection import check_cv
 from linreg._checks import Vector, as_vector, check_positive
 from linreg.estimators._base import LinearModel
 from linreg.numerics.directions import find_directions
-from linreg.numerics.factor import Factor, factorize
+from linreg.numerics.factor import Factor, center, factorize
 from linreg.numerics.lasso import LassoPath, solve_lasso
 from linreg.numerics.least_squares import Solution, solve
 from linreg.numerics.ridge import RidgePath, solve_ridge
@@ -33,19 +33,19 @@ class _Penalized(LinearModel):
     def _fit_with(self, rows: Rows, penalty: float, factor: Factor | None) -> None:
         if penalty > 0:
             return self._keep(self._solve(rows, penalty, factor))
-        factor = factor or factorize(rows)
-        directions = find_directions(factor, self._precision)
+        directions = find_directions(factor := factorize(rows), self._precision)
         self._keep(solve(factor, directions, rows, penalty))
-        self._warn_of_dependence(directions)
+        self._warn_of_dependence(directions.constant, directions.undetermined)
 
 
 class _CrossValidated(_Penalized):
     _path: type[RidgePath] | type[LassoPath]
+    _factor: Callable[[Rows], Factor] = staticmethod(factorize)
     penalties: ArrayLike | None
     cv: Any
 
     def _fit(self, rows: Rows) -> None:
-        factor = factorize(rows)
+        factor = (factorize if self.penalties is None else self._factor)(rows)
         if self.cv is None and self._path is RidgePath:
             if factor.n_rows < 2:
                 raise ValueError("Leaving one row out needs two rows at least, but X has 1 sample.")
@@ -62,7 +62,7 @@ class _CrossValidated(_Penalized):
 
     def _errors(self, train: Rows, test: Rows, penalties: Vector) -> Vector:
         """The mean squared error on the test rows, for each penalty."""
-        fitted, held_out = factorize(train), factorize(test)
+        fitted, held_out = self._factor(train), center(test)
         thetas = fitted.with_intercept(self._path(fitted).slopes(penalties))
         residuals = held_out.R[:, :-1] @ thetas - held_out.R[:, -1:]
         return np.square(residuals).sum(axis=0) / held_out.weight
@@ -185,4 +185,4 @@ class LassoCV(_CrossValidated):
     penalties: ArrayLike | None = None
     cv: Any = 5
     fit_intercept: bool = True
-    _solve, _path = staticmethod(solve_lasso), LassoPath
+    _solve, _path, _factor = staticmethod(solve_lasso), LassoPath, staticmethod(center)

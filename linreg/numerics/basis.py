@@ -24,46 +24,49 @@ DOUBLE = 2.0**-50  # the precision of a float64 that took a few operations to co
 class Basis:
     """Plain columns, one to a feature. The shifts and exponents come from a sample of the rows."""
 
-    sample_size = 32
+    degree, sample_size = 1, 16
     safe_exponent = 100  # between 2⁻¹⁰⁰ and 2¹⁰⁰, a column needs no scaling
 
     def __init__(self, X: Matrix, y: Vector, weights: Vector | None, intercept: bool) -> None:
         self.first = int(intercept)  # the place of the first slope in θ
         self.size = self.first + X.shape[1]  # the length of θ
-        chosen = sample_rows(len(y), weights, self.sample_size if self.size < 1000 else 6)
+        chosen = sample_rows(len(y), weights, self.sample_size)
         sample = np.concatenate([dense(X[chosen]), y[chosen, None]], axis=1, dtype=np.float64)
-        self.shift = _median(sample, None if weights is None else weights[chosen]) * self.first
+        # A median shifts a constant to exactly 0, as no mean would.
+        self.shift = np.sort(sample, axis=0)[(len(sample) - 1) // 2] * self.first
         self.reach = np.abs(sample - self.shift).max(axis=0)
         exponent = np.frexp(np.where(self.reach, self.reach, self.shift))[1]
         self.exponent = exponent * (np.abs(exponent) > self.safe_exponent)
         self.slope_exponents, self.y_exponent = self.exponent[:-1], self.exponent[-1]
         self.plain = not self.exponent.any()  # whether u is just x − shift, which allows short cuts
         self.offset = np.ldexp(self.shift, -self.exponent)  # the shift in the units of u
+        self.block_offset = np.concatenate([[0] * self.first, self.offset])
 
-    def columns(self, X: Matrix, y: Vector | None = None) -> Matrix:
-        """The block [1, u…, y] for these rows. Without y, its last column is zero."""
+    def unshifted_columns(self, X: Matrix, y: Vector) -> Matrix:
+        """The block for these rows, before the shift and so with nothing rounded."""
         X = dense(X)
         across = X.shape[1] > 16 and X.strides[1] == X.itemsize  # NumPy copies long runs fastest
-        block = np.empty((len(X), self.first + len(self.shift)), order="C" if across else "F")
-        block[:, : self.first] = 1
-        np.subtract(X.T, self.shift[:-1, None], out=block.T[self.first : -1])
-        block[:, -1] = 0 if y is None else y - self.shift[-1]
+        block = np.empty((len(X), len(self.block_offset)), order="C" if across else "F")
+        block[:, : self.first], block[:, self.first : -1], block[:, -1] = 1, X, y
         if not self.plain:
             block[:, self.first :] *= np.ldexp(1.0, -self.exponent)
         return block
 
+    def columns(self, X: Matrix, y: Vector | None = None) -> Matrix:
+        """The block [1, u…, y] for these rows. Without y, its last column is zero."""
+        block = self.unshifted_columns(X, self.shift[-1] if y is None else y)
+        return np.subtract(block, self.block_offset, out=block)
+
     def sparse_columns(self, X: Matrix, y: Vector) -> Matrix:
         """The same, still sparse: a column whose median is not 0 was mostly filled already."""
-        ones = sparse.csr_array(np.ones((len(y), 1)))
-        shifted = sparse.hstack([X, y[:, None]]) - ones @ sparse.csr_array(self.shift[None])
-        return sparse.hstack([ones] * self.first + [shifted], format="csr")
+        if not np.isfinite(X.data).all():
+            raise FloatingPointError
+        ones, y, shift = map(sparse.csr_array, [np.ones((len(y), 1)), y[:, None], self.shift[None]])
+        return sparse.hstack([ones] * self.first + [sparse.hstack([X, y]) - ones @ shift])
 
     def exact_columns(self, X: Matrix, y: Vector) -> Pair:
         """The same block, with the rounding errors made in computing it."""
-        raw = np.ones((len(y), self.first + len(self.shift)), order="F")
-        raw[:, self.first : -1], raw[:, -1] = dense(X), y
-        raw[:, self.first :] *= np.ldexp(1.0, -self.exponent)
-        return two_sum(raw, np.append(np.zeros(self.first), -self.offset))
+        return two_sum(np.asfortranarray(self.unshifted_columns(X, y)), -self.block_offset)
 
     def stored_rounding(self, norms: Vector, ones_norm: float, precision: Vector | float) -> Vector:
         """How far storing the features may have moved each slope's column, given their norms."""
@@ -115,6 +118,7 @@ class PolynomialBasis(Basis):
     def __init__(self, *ingredients: Any, terms: list[Term]) -> None:
         super().__init__(*ingredients)
         self.terms, self.size, self.plain = terms, self.first + len(terms), False
+        self.degree = len(terms[-1])
         self.slope_exponents = np.array([self.exponent[list(term)].sum() for term in terms])
         self._place = place = {term: j for j, term in enumerate([()] * self.first + terms)}
         # For each column of degree 2 or more: its place, and those of the two that it multiplies.
@@ -185,15 +189,7 @@ def dense(X: Any) -> Matrix:
 
 
 def sample_rows(n_rows: int, weights: Vector | None, size: int) -> Vector:
-    """The numbers of at most `size` evenly spaced rows that have weight."""
+    """The numbers of at most `size` rows, evenly spaced in their running weight."""
     if weights is None:
         return np.arange(0, n_rows, 1 + n_rows // size)
-    return weights.nonzero()[0][:: 1 + np.count_nonzero(weights) // size]
-
-
-def _median(sample: Matrix, weights: Vector | None) -> Vector:
-    """The middle value of each column. It shifts a constant to exactly 0, as no mean would."""
-    if weights is None:
-        return np.sort(sample, axis=0)[(len(sample) - 1) // 2]
-    half_way = weights[sample.argsort(axis=0)].cumsum(axis=0) >= weights.sum() / 2
-    return np.sort(sample, axis=0)[half_way.argmax(axis=0), np.arange(sample.shape[1])]
+    return weights.cumsum().searchsorted((np.arange(size) + 0.5) / size * weights.sum())

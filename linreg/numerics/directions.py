@@ -50,8 +50,7 @@ def find_directions(factor: Factor, precision: Vector | float) -> Directions:
     U, s, Vt = svd(factor.centered[0] / spread)
     blur = np.einsum("ij,ij,j->i", Vt, Vt, np.minimum(noise / spread, MAX_NOISE) ** 2)
     real = s > np.sqrt(blur) + SAFETY * factor.rounding * s.max(initial=0)
-    if not real.all():
-        U, s, Vt = U[:, real], s[real], Vt[real]
+    U, s, Vt = U[:, real], s[real], Vt[real]
     W = factor.with_ones(Vt.T / spread[:, None])
     W[:, factor.basis.first :] /= s
     return Directions(W, np.isinf(spread), U, None if len(s) == len(spread) else Vt.T)

@@ -6,8 +6,6 @@ import numpy as np
 
 from linreg._checks import Vector
 
-GIANT = 1.5 * 2.0**52  # adding it to a number pushes every bit after the point off the end
-
 
 class Pair(NamedTuple):
     """Rounded values, and what the rounding left out."""
@@ -50,12 +48,12 @@ def multiply(a: Pair, b: Pair) -> Pair:
     return Pair(high, low + a.high * b.low + a.low * b.high)
 
 
-def split(values: Vector, bound: Vector, bits: int) -> Pair:
+def split(values: Vector, bound: Vector | float, bits: int, out: Vector | None = None) -> Pair:
     """Values below `bound` as a part in so many leading bits of that bound, and the rest."""
-    giant = np.ldexp(GIANT, np.frexp(bound)[1] - bits)
+    giant = np.ldexp(1.5, np.frexp(bound)[1] + 52 - bits)  # adding it pushes the rest off the end
     leading = values + giant
     leading -= giant
-    return Pair(leading, values - leading)
+    return Pair(leading, np.subtract(values, leading, out=out))
 
 
 def total(terms: Pair, axis: int = 0) -> Pair:

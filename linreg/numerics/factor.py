@@ -14,7 +14,7 @@ import numpy as np
 from linreg._checks import Matrix, Vector
 from linreg.numerics.basis import Basis
 from linreg.numerics.linalg import EPSILON, cholesky, invert, norms, probes, reflect, triangle
-from linreg.numerics.rows import Rows
+from linreg.numerics.rows import MANY_COLUMNS, Rows
 
 MAX_GRAM_CONDITION = 1e6  # beyond this, standard errors from AᵀA would keep under ten digits
 MAX_RIDGE_CONDITION = 1e11  # ridge has none, and refinement restores its coefficients
@@ -85,11 +85,8 @@ class Factor:
 
     def with_ones(self, slopes: Matrix) -> Matrix:
         """Each column of slopes as a θ that fits no mean, after one more θ for the ones column."""
-        first = self.basis.first
-        W = np.zeros((self.basis.size, first + slopes.shape[1]), order="F")
-        W[first:, first:] = slopes
-        W[:first] = np.append(1 / self.R[:first, 0], -self.means[:-1] @ slopes)
-        return W
+        ones = np.eye(self.basis.size, self.basis.first) / self.R[0, : self.basis.first]
+        return np.hstack([ones, self.with_intercept(slopes, share_of_y=0)])
 
 
 def factorize(rows: Rows, penalty: float = 0.0) -> Factor:
@@ -116,9 +113,10 @@ def factorize_stably(rows: Rows) -> Factor:
 
 
 def center(rows: Rows) -> Factor:
-    """An R with as many rows as the table. It is quick to make, but has no inverse."""
-    A = rows.columns()
-    return _factor(rows, reflect(A, A[:, 0] * rows.basis.first))
+    """An R that need have no inverse. With many columns it is the centred rows themselves."""
+    if rows.basis.size <= max(MANY_COLUMNS, len(rows) / 8) or not isinstance(rows.X, np.ndarray):
+        return factorize(rows)
+    return _factor(rows, reflect(A := rows.columns(), A[:, 0] * rows.basis.first))
 
 
 def merge(a: Factor, b: Factor) -> Factor:
@@ -133,9 +131,8 @@ def _shrink(A: Matrix, basis: Basis) -> Matrix:
 
 
 def _factor(rows: Rows, R: Matrix, n_blocks: int = 1, squared: bool = False) -> Factor:
-    w = rows.weights
-    n_rows, weight = (len(rows), len(rows)) if w is None else (int((w > 0).sum()), w.sum())
-    factor = Factor(R, rows.basis, n_rows, weight, rows.typical_y, n_blocks, squared)
+    n_rows = len(rows) if rows.weights is None else np.count_nonzero(rows.weights)
+    factor = Factor(R, rows.basis, int(n_rows), rows.weight, rows.typical_y, n_blocks, squared)
     if not np.isfinite(factor.lengths).all():  # looking here, not in X, saves a pass over good data
         raise FloatingPointError
     return factor

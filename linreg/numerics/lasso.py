@@ -9,23 +9,38 @@ from scipy.linalg import lapack, qr_delete
 from sklearn.exceptions import ConvergenceWarning
 
 from linreg._checks import Matrix, Vector, warn
-from linreg.numerics.basis import DOUBLE
+from linreg.numerics.basis import DOUBLE, Basis
 from linreg.numerics.directions import find_directions
 from linreg.numerics.exact import pair
 from linreg.numerics.factor import Factor, center, factorize
 from linreg.numerics.least_squares import Solution
 from linreg.numerics.linalg import EPSILON, cholesky, invert, norms, triangle
-from linreg.numerics.rows import Rows
-
-MANY_COLUMNS = 400  # with more, all their products cost more than a search among the rows
+from linreg.numerics.rows import MANY_COLUMNS, Rows
 
 
 def solve_lasso(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
     """The θ of least cost, from the rows' factor if it is at hand."""
-    many = rows.basis.size > max(MANY_COLUMNS, len(rows) / 8) and isinstance(rows.X, np.ndarray)
-    factor = factor or (center if many else factorize)(rows)
-    slopes = LassoPath(factor).slopes(np.array([penalty]))[:, 0]
-    return Solution(pair(factor.with_intercept(slopes)))
+    if not factor and rows.is_sparse and rows.basis.size > MANY_COLUMNS:
+        return _among_sparse_columns(rows, penalty)
+    path = LassoPath(factor or center(rows))
+    return Solution(pair(path.factor.with_intercept(path.slopes(np.array([penalty]))[:, 0])))
+
+
+def _among_sparse_columns(rows: Rows, penalty: float) -> Solution:
+    """Factor only the columns that are pulled hardest, and more until no other could enter."""
+    A, first, n = rows.columns(keep_sparse=True), rows.basis.first, rows.basis.size
+    theta, used, limit = np.zeros(n), np.arange(n) < first, penalty * rows.weight
+    while True:
+        blur = 1e-12 * (abs(A) @ np.abs(mix := np.append(theta, -1)) @ abs(A))  # from rounding
+        pull = np.where(used, -1, np.nan_to_num(np.abs(A @ mix @ A) + blur, nan=np.inf)[:-1])
+        if used[first:].any() and pull.max() <= limit:
+            return Solution(pair(theta))
+        close = np.sum(pull > limit / 2)  # if many are, one factor of all beats several of some
+        count = n if n / 4 < close and n * min(A.shape) < 2e7 else min(close, 1000 + used.sum())
+        used[np.argsort(-pull)[: max(count, 1)]] = True
+        X = rows.X[:, used[first:]]
+        few = Rows(X, rows.y, rows.weights, Basis(X, rows.y, rows.weights, bool(first)))
+        theta[used] = solve_lasso(few, penalty, factorize(few)).theta.high
 
 
 class LassoPath:
@@ -63,41 +78,50 @@ class LassoPath:
         return np.geomspace(np.nanmax(pull * self.ceilings), lowest, num=100)
 
     def slopes(self, penalties: Vector) -> Matrix:
-        """One column of slopes for each penalty. Each solution is the next one's first guess."""
-        thetas, waiting = np.zeros((len(penalties), len(self.theta))), np.argsort(-penalties)
+        """One column of slopes for each penalty. The last two solutions foretell the next."""
+        negated, places = np.unique(-penalties, return_inverse=True)
+        waiting, thetas, last, forecast = -negated[:, None], [], np.inf, self.pull
         while len(waiting):
-            thresholds = np.minimum(penalties[waiting[0]] / self.ceilings, 2)
-            signs = np.sign(self.theta)
-            self._minimize(thresholds)
-            found = [self.theta]
-            if len(waiting) > 1 and signs.any() and (signs == np.sign(self.theta)).all():
-                found += list(self._with_same_signs(penalties[waiting]))
-            thetas[waiting[: len(found)]], waiting = found, waiting[len(found) :]
-        return (thetas * (self.y_spread / self.spread)).T
+            theta, pull, penalty = self.theta, self.pull, waiting[0, 0]
+            self._minimize(np.minimum(penalty / self.ceilings, 2), forecast)
+            # Until a sign changes, θ and the pull are straight lines in the penalty.
+            signs, shares = np.sign(self.theta), (penalty - waiting) / (last - penalty)
+            way, drift, count = self.theta - theta, self.pull - pull, 1
+            if last < np.inf and (signs == np.sign(theta)).all():
+                held = np.abs(self.pull + shares * drift) <= waiting / self.ceilings
+                right = np.where(signs, (self.theta + shares * way) * signs > 0, held)
+                count += np.logical_and.accumulate((right & (shares < 100))[1:].all(axis=1)).sum()
+            thetas.extend(self.theta + shares[:count] * way)
+            forecast = self.pull + np.minimum(shares[: count + 1].max(), 2) * drift
+            waiting, last = waiting[count:], penalty
+        return (np.array(thetas)[places] * (self.y_spread / self.spread)).T
 
-    def _minimize(self, thresholds: Vector) -> None:
+    def _minimize(self, thresholds: Vector, forecast: Vector) -> None:
         """Let in the slopes pulled too hard, go to the bottom, and repeat until there are none."""
         active, blur, moved, stalled = self.active, 0.0, 0.0, np.inf
         for count in range(1000 + 10 * len(thresholds)):
             signs, left = np.sign(self.theta), float(np.linalg.norm(self.residuals)) + 1e-12
             # A long move blurs the pull. It is followed by another, until they stop shrinking.
             tolerance = 16 * EPSILON * (left + min(moved, blur + 100 * left))
-            slope = np.abs(self.pull - signs * thresholds)[active.members].max(initial=0)
-            excess = np.where(signs, 0, np.abs(self.pull) - thresholds - 4 * tolerance)
-            entering = (excess > 0).nonzero()[0]
-            if slope <= tolerance and not entering.size:
+            pull = self.pull if count else forecast  # which allows for the members' first move
+            excess, members = np.where(signs, 0, np.abs(pull) - thresholds), active.members
+            entering = (excess > 4 * tolerance).nonzero()[0]
+            slope = np.abs((self.pull - signs * thresholds)[members]).max(initial=0)
+            if count and slope <= tolerance and not entering.size:
                 return
             if slope > max(stalled, tolerance):  # the last step fell short, so R is too rough
                 active.refactor()
-            # At a new penalty the members move first, which leaves fewer others wanting to enter.
-            room = max(min(32 + len(active), len(self.C) - len(active)), 4)
-            entering = entering[(-excess[entering]).argsort()[: room if count or not slope else 0]]
             if entering.size:
-                signs[entering] = np.sign(self.pull[entering])
+                room = max(min(32 + len(members), (len(self.C) - len(members)) // 4), 4)
+                entering = entering[(-excess[entering]).argsort()[:room]]
+                signs[entering] = np.sign(pull[entering])
                 active.add(entering)
             downhill = self.pull - signs * thresholds
-            stalled = 1e-3 * np.abs(downhill[active.members]).max()
-            self._move(move := self._descend(signs, downhill))
+            stalled = 1e-3 * np.abs(downhill[active.members]).max(initial=0)
+            move = self._descend(signs, downhill)
+            # The residuals are updated, not recomputed, so that large slopes cannot blur them.
+            self.theta, self.residuals = self.theta + move, self.residuals - active.times(move)
+            self.pull = self.residuals @ self.C / self.spread
             blur, moved = 0 if entering.size else moved, np.abs(move).sum()
         warn("The lasso did not settle. Raise the penalty.", ConvergenceWarning)
 
@@ -107,87 +131,66 @@ class LassoPath:
         while len(members := self.active.members):
             step, theta = self.active.solve(downhill[members]), (self.theta + move)[members]
             crossing = ((theta + step) * signs[members] <= 0).nonzero()[0]
-            reach = -theta[crossing] / np.where(step, step, 1)[crossing]
-            share = max(reach.min(initial=1), 0)
-            move[members] += share * step
             if not crossing.size:
+                move[members] += step
                 break
+            reach = -theta[crossing] / np.where(step, step, 1)[crossing]
+            share = min(max(float(reach.min()), 0), 1)
+            move[members] += share * step
             downhill = downhill * (1 - share)
             for place in crossing[reach <= share][::-1].tolist():
                 move[members[place]] = -self.theta[members[place]]
                 self.active.drop(place)
         return move
 
-    def _move(self, move: Vector) -> None:
-        """The residuals are updated, not recomputed, so that large slopes cannot blur them."""
-        moving = move.nonzero()[0] if 16 * np.count_nonzero(move) < len(move) else slice(None)
-        self.theta = self.theta + move
-        self.residuals -= self.C[:, moving] @ (move / self.spread)[moving]
-        self.pull = self.residuals @ self.C / self.spread
-
-    def _with_same_signs(self, penalties: Vector) -> Matrix:
-        """θ for the penalties after the first. It is linear in them, until some sign changes."""
-        members, signs, way = self.active.members, np.sign(self.theta), np.zeros(len(self.theta))
-        way[members] = self.active.solve(self.pull[members])
-        shares = 1 - penalties[1:, None] / penalties[0]
-        thetas = self.theta + shares * way
-        pulls = self.pull - shares * (self.C @ (way / self.spread) @ self.C / self.spread)
-        held = np.abs(pulls) <= penalties[1:, None] / self.ceilings
-        right = np.where(signs, thetas * signs > 0, held).all(axis=1)
-        return thetas[np.logical_and.accumulate(right)]
-
 
 class ActiveSet:
-    """Some columns of Z = C / spread, and the R with RᵀR = ZᵀZ for them.
-
-    A trace of curvature is added, so that R exists even for dependent columns. It turns a flat
-    direction into a long step, which ends where some slope reaches zero.
-    """
+    """Some columns of Z = C / spread, and the R with RᵀR = ZᵀZ for them."""
 
     def __init__(self, C: Matrix, spread: Vector) -> None:
         self.C, self.spread, self.members = C, spread, np.zeros(0, np.intp)
-        self._R = np.zeros((0, 0))  # with room to grow
-
-    def __len__(self) -> int:
-        return len(self.members)
+        self._R = np.zeros((32, 32), order="F")  # with room to grow
+        # Picking columns out of C is slow, so each that enters is kept as the next row of a copy.
+        self._copy, self._filled, self._rows = np.empty(C.shape[::-1]), 0, np.full(len(spread), -1)
 
     def solve(self, downhill: Vector) -> Vector:
         """The step to the bottom of the members' bowl: (ZᵀZ)⁻¹ times the way downhill."""
-        return self._substitute(self._substitute(downhill, transposed=True), transposed=False)
+        R = self._R[:, : len(downhill)]
+        return lapack.dtrtrs(R, lapack.dtrtrs(R, downhill, trans=1, lda=len(R))[0], lda=len(R))[0]
+
+    def times(self, move: Vector) -> Vector:
+        """Z times a move of the members, past or present."""
+        return np.bincount(self._rows + 1, move)[1:] @ self._copy[: self._filled]
 
     def add(self, entering: Vector) -> None:
         """Extend R by Cholesky's method."""
-        old, self.members = len(self), np.concatenate([self.members, entering])
-        if len(self) > len(self._R):
-            small, self._R = self._R, np.zeros((len(self) + 32,) * 2, order="F")
-            self._R[:old, :old] = small[:old, :old]
-        Z = self.C[:, self.members] / self.spread[self.members]
-        gram, above = Z[:, old:].T @ Z[:, old:], Z[:, old:].T @ Z[:, :old]
-        if old:
-            if len(entering) > 16:
-                above = above @ invert(self._R[:old, :old])
-            else:
-                above = np.array([self._substitute(row, transposed=True) for row in above])
-            self._R[:old, old : len(self)] = above.T
-            gram -= above @ above.T
-        np.fill_diagonal(gram, np.abs(gram.diagonal()) + 1e-12)
-        if (R := cholesky(gram)) is None:
-            return self.refactor()
-        self._R[old : len(self), old : len(self)] = R
+        old, end, start = len(self.members), len(self.members) + len(entering), self._filled
+        if end > len(self._R):
+            self._R = np.pad(self._R[:old, :old].T, (0, end * 5 // 4 + 32 - old)).T
+        Z, new = self.C.T[entering] / self.spread[entering, None], self._rows[entering] < 0
+        above = (self._copy[:start] @ Z.T)[self._rows[self.members]].T
+        above = above @ invert(self._R[:old, :old]) if old else above
+        self.members, self._filled = np.append(self.members, entering), start + new.sum()
+        self._copy[start : self._filled] = Z[new]
+        self._rows[entering[new]] = range(start, self._filled)
+        # A trace of curvature makes R exist even for dependent columns. It turns a flat direction
+        # into a long step, which ends where some slope reaches zero.
+        gram = Z @ Z.T - above @ above.T
+        if (R := cholesky(gram)) is None or R.diagonal().min() < 1e-4:
+            np.fill_diagonal(gram, np.abs(gram.diagonal()) + 1e-12)
+            if (R := cholesky(gram)) is None:
+                return self.refactor()
+        self._R[:old, old:end], self._R[old:end, old:end] = above.T, R
 
     def refactor(self) -> None:
         """Make R afresh by QR, which is slower but tells nearly dependent columns apart."""
-        Z, k = self.C[:, self.members] / self.spread[self.members], len(self)
+        Z, k = self._copy[self._rows[self.members]].T, len(self.members)
         self._R[:k, :k] = triangle(np.vstack([Z, 16 * EPSILON * np.eye(k)]))
 
     def drop(self, place: int) -> None:
         """Remove one member, and rotate the rows below it to make R triangular again."""
-        if place < (end := len(self)) - 1:
+        if place < (end := len(self.members)) - 1:
             corner, Q = self._R[place:end, place:end], np.eye(end - place, order="F")
             self._R[:place, place : end - 1] = self._R[:place, place + 1 : end]
             corner[:, :-1] = qr_delete(Q, corner, 0, 1, "col", True, False)[1]
         self.members = np.concatenate([self.members[:place], self.members[place + 1 :]])
-
-    def _substitute(self, vector: Vector, transposed: bool) -> Vector:
-        R = self._R[:, : len(vector)]
-        return lapack.dtrtrs(R, vector, trans=transposed, lda=len(R))[0]

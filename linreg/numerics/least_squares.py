@@ -1,22 +1,23 @@
 """The direct solution: solve from the factor, estimate the error, and refine if need be."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from linreg._checks import Matrix, Vector
 from linreg.numerics.directions import Directions
-from linreg.numerics.exact import Pair, add, pair
+from linreg.numerics.exact import Pair, add, multiply, pair, split, total
 from linreg.numerics.factor import Factor
 from linreg.numerics.linalg import EPSILON, norms, probes
-from linreg.numerics.refinement import exact_downhill, quick_downhill, quick_gain
 from linreg.numerics.rows import Rows
 
 CHEAP_VALUES = 20_000  # a table this small is refined to the last digit
 MAX_ERROR = 1e-10  # a larger one only if a coefficient's relative error may exceed this
 MAX_COST_ERROR = 1e-8  # or that of the least cost, and so of the standard errors, this
 MAX_REFINEMENTS = 10
-PAIR_ROUNDING = 1e-27  # what `exact_downhill` cannot see
+PAIR_ROUNDING = 1e-27  # what `_exactly` cannot see
+HALF = 26  # two numbers of 26 bits multiply without rounding
 
 
 @dataclass(frozen=True)
@@ -40,18 +41,14 @@ def solve(factor: Factor, directions: Directions, rows: Rows | None, penalty: fl
     theta, squared_error = pair(start), float(np.square(y - A @ start).sum())
     forecast = _Forecast(factor, W, start, squared_error)
     error, last_length, count = forecast.error, np.inf, 0
-    if rows is None:
-        return Solution(theta, squared_error, forecast.digits(error, start))
-
-    goal = EPSILON if len(rows) * (factor.basis.size + 1) <= CHEAP_VALUES else MAX_ERROR
+    goal = EPSILON if factor.n_rows * (factor.basis.size + 1) <= CHEAP_VALUES else MAX_ERROR
     allowed = forecast.allowed(goal, start)
     cost_is_good = penalty or forecast.cost_error <= MAX_COST_ERROR * squared_error
     done = goal == MAX_ERROR and cost_is_good and (error <= allowed).all()
-    while not done and count < MAX_REFINEMENTS:  # Newton steps, with a gradient in extra precision
-        quick = (quick_gain(factor, rows) * forecast.error <= allowed / 2).all()
-        measure = quick_downhill if quick else exact_downhill
-        downhill, before = measure(factor, rows, theta, penalty)
-        if not (length := float(norms(step := downhill @ W))) < last_length:  # nothing to gain
+    while rows and not done and count < MAX_REFINEMENTS:  # Newton steps, in extra precision
+        share = (allowed / 2 / forecast.error.clip(1e-300)).min()
+        way, before = _downhill(factor, rows, theta, penalty, share)
+        if not (length := float(norms(step := way @ W))) < last_length:  # nothing to gain
             break
         theta, squared_error = add(theta, pair(W @ step)), max(before - length**2, 0)
         error = forecast.sensitivity * (length * min(forecast.shrinkage, 1))
@@ -92,3 +89,48 @@ class _Forecast:
         harmless = np.where(sizes <= 10 * error, MAX_ERROR, EPSILON / 100) * self.factor.typical
         relative = (error / np.maximum(sizes, error))[error > harmless]
         return -np.log10(relative.max(initial=EPSILON))
+
+
+def _downhill(factor: Factor, rows: Rows, theta: Pair, penalty: float, share: float) -> tuple:
+    """Aᵀ(y − Aθ) − λθ, with at most this share of float64's error, and ‖y − Aθ‖²."""
+    basis, first, offset = rows.basis, rows.basis.first, rows.basis.block_offset
+    w = np.ones(1) if rows.weights is None else rows.weights[rows.weights > 0]
+    if quick := basis.plain:  # bound each column's length before the shift and the weights
+        lengths = (factor.lengths + np.abs(offset) * factor.weight**0.5) / w.min() ** 0.5
+        blur = 4 * 2.0**-HALF * (len(rows) * w.max()) ** 0.5 * lengths
+        quick = (blur <= share * factor.lengths)[factor.lengths > 0].all()
+    high, low = basis.unshift_exactly(theta) if quick else theta
+    mix = Pair(np.append(-high, 1), np.append(-low, 0))
+    of_block = (lambda b: _quickly(b, mix, lengths)) if quick else lambda b: _exactly(b, mix)
+    parts, squares = zip(*rows.map(of_block, copies=2 if quick else 16), strict=True)
+    high, low = (part[:-1] for part in reduce(add, parts))
+    if penalty:
+        slopes = Pair(*(np.ldexp(part[first:], -basis.slope_exponents) for part in theta))
+        pull = np.ldexp(multiply(slopes, pair(np.array(penalty))), -basis.slope_exponents)
+        high[first:], low[first:] = high[first:] - pull[0], low[first:] - pull[1]
+    return (way := high + low) - (offset[:-1] * way[0] if quick else 0), sum(squares)
+
+
+def _exactly(block: Rows, mix: Pair) -> tuple[Pair, float]:
+    """Aᵀr and rᵀr for the residuals r = A × mix, to about 27 digits."""
+    A = block.basis.exact_columns(block.X, block.y)
+    residuals = total(multiply(A, mix), axis=1)
+    weighted = residuals if block.weights is None else multiply(residuals, pair(block.weights))
+    terms = multiply(Pair(A.high.T, A.low.T), weighted)
+    return total(terms, axis=1), float(residuals.high @ weighted.high)
+
+
+def _quickly(block: Rows, mix: Pair, lengths: Vector) -> tuple[Pair, float]:
+    """The same for unshifted columns, to about 20 digits, at a fraction of the cost.
+
+    Each vector is cut in two at 2⁻²⁶ of its length. No dot product exceeds the product of the
+    lengths, so those between leading parts are exact, and the others are small.
+    """
+    A, units = block.basis.unshifted_columns(block.X, block.y), np.ldexp(1.0, np.frexp(lengths)[1])
+    A_leading, A_rest = split(np.multiply(A, 1 / units, out=A), 0.5, HALF, out=A)
+    leading, rest = split(scaled := units * mix.high, units @ np.abs(mix.high), HALF)
+    residuals = Pair(A_leading @ leading, A_leading @ (rest + units * mix.low) + A_rest @ scaled)
+    high, low = residuals if block.weights is None else multiply(residuals, pair(block.weights))
+    leading = split(weighted := high + low, np.sqrt(weighted @ weighted), HALF).high
+    sums = Pair(leading @ A_leading, (high - leading + low) @ A_leading + weighted @ A_rest)
+    return Pair(*(units * sums)), float((residuals.high + residuals.low) @ weighted)

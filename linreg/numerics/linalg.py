@@ -7,6 +7,7 @@ when both are in use, the idle threads of each spin and halve the speed of the o
 from functools import lru_cache
 
 import numpy as np
+from scipy.linalg import lapack
 
 from linreg._checks import Matrix, Vector
 
@@ -69,7 +70,7 @@ def reflect(A: Matrix, column: Vector) -> Matrix:
 
 def invert(R: Matrix) -> Matrix:
     """The inverse of an upper triangular matrix. A large one can only be multiplied by."""
-    return np.linalg.inv(R) if len(R) <= SMALL else _Inverse(R)  # type: ignore[return-value]
+    return lapack.dtrtri(R.T, lower=1)[0].T if len(R) <= SMALL else _Inverse(R)  # type: ignore[return-value]
 
 
 class _Inverse:

@@ -5,29 +5,27 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.sparse.linalg import LinearOperator, cg
 
 from linreg._checks import Matrix, Vector
 from linreg.numerics import linalg
-from linreg.numerics.basis import DOUBLE, dense
+from linreg.numerics.basis import DOUBLE
 from linreg.numerics.directions import find_directions
 from linreg.numerics.exact import pair
-from linreg.numerics.factor import Factor, center, factorize
+from linreg.numerics.factor import Factor, factorize
+from linreg.numerics.iteration import iterate
 from linreg.numerics.least_squares import Solution, solve
-from linreg.numerics.linalg import SMALL, norms, squared_lengths
+from linreg.numerics.linalg import SMALL, cholesky, norms, squared_lengths
 from linreg.numerics.rows import Rows, map_blocks
 
-N_PENALTIES = 50
 ENOUGH_SPARE_ROWS = 30
 
 
 def solve_ridge(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
     """The θ of least cost. The rows' factor, if it is at hand, saves time on a wide table."""
-    large = rows.basis.size > SMALL
-    if large and rows.is_sparse and (theta := _by_conjugate_gradients(rows, penalty)) is not None:
-        return Solution(pair(theta))
-    if large and rows.basis.size > len(rows):
-        factor = factor or center(rows)
+    if found := iterate(rows, penalty):
+        return found[0]
+    if rows.basis.size > max(SMALL, len(rows)):
+        factor = factor or factorize(rows)
         if (slopes := _by_dual_form(factor, penalty)) is None:
             slopes = RidgePath(factor).slopes(np.array([penalty]))[:, 0]
         return Solution(pair(factor.with_intercept(slopes)))
@@ -42,8 +40,7 @@ def solve_ridge(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
 def _by_dual_form(factor: Factor, penalty: float) -> Vector | None:
     """The slopes Cᵀa, where (CCᵀ + λI)a = y, or None if CCᵀ has lost too much."""
     C, y = factor.centered
-    R = linalg.cholesky(factor.kernel + penalty * np.eye(len(C))) if factor.basis.plain else None
-    if R is None:
+    if not factor.basis.plain or (R := cholesky(factor.kernel + penalty * np.eye(len(C)))) is None:
         return None
     W, dual, slopes = linalg.invert(R), np.zeros(len(C)), np.zeros(C.shape[1])
     for _ in range(8):  # each step mends what the rounding of CCᵀ spoiled in the last
@@ -53,21 +50,6 @@ def _by_dual_form(factor: Factor, penalty: float) -> Vector | None:
             cancelled = norms(dual) * np.median(factor.centered_lengths)
             return slopes if cancelled <= 1e5 * norms(slopes) else None
     return None
-
-
-def _by_conjugate_gradients(rows: Rows, penalty: float) -> Vector | None:
-    """θ from products with the sparse columns alone, or None if it cannot be shown to be right."""
-    block, first, n = rows.columns(keep_sparse=True), rows.basis.first, rows.basis.size
-    A, y, penalties = block[:, :-1], dense(block[:, -1:]).ravel(), penalty * (np.arange(n) >= first)
-    At, diagonal = A.T, (A**2).sum(axis=0) + penalties
-    if not np.isfinite(diagonal).all():
-        return None
-    curvature = LinearOperator((n, n), lambda v: At @ (A @ v) + penalties * v, dtype=float)
-    scaling = LinearOperator((n, n), lambda v: v / diagonal, dtype=float)
-    theta = cg(curvature, At @ y, rtol=linalg.EPSILON, maxiter=n, M=scaling)[0]
-    # The bowl's curvature is at least λ, so a small gradient proves a small error.
-    downhill = At @ (y - A @ theta) - penalties * theta
-    return theta if norms(downhill) <= 1e-10 * penalty * norms(theta[first:]) else None
 
 
 class RidgePath:
@@ -98,14 +80,14 @@ class RidgePath:
         then starts at a third of the penalty under which normal slopes make this y likeliest.
         """
         low, high = np.clip((self.s.min(), self.s.max()) if self.s.size else (1, 1), 1e-148, 1e148)
-        grid = np.exp(np.linspace(np.log(1e-6 * low**2), np.log(1e3 * high**2), N_PENALTIES))
+        grid = np.exp(np.linspace(np.log(1e-6 * low**2), np.log(1e3 * high**2), num=50))
         n_rows = self.factor.n_rows - self.factor.basis.first
         if n_rows - len(self.s) >= ENOUGH_SPARE_ROWS or not self.fit.any():
             return grid
         removed = self._removed(grid).clip(1e-70)
         left = np.square(self.factor.centered[1] - self.U @ self.fit).sum()
         surprise = n_rows * np.log(left + self.fit**2 @ removed) - np.log(removed).sum(axis=0)
-        return np.geomspace(max(grid[surprise.argmin()] / 3, grid[0]), grid[-1], N_PENALTIES)
+        return np.geomspace(max(grid[surprise.argmin()] / 3, grid[0]), grid[-1], len(grid))
 
     def leave_one_out(self, rows: Rows, penalties: Vector) -> Vector:
         """The mean squared error of predicting each row from the others: rᵢ / (1 − hᵢᵢ)."""

@@ -1,6 +1,5 @@
 """Passes over the data, in blocks that fit the processor's cache, so that X is never copied."""
 
-import operator
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +16,7 @@ from linreg.numerics.basis import Basis, dense, sample_rows
 BLOCK_VALUES = 2**18
 MAX_BLOCK_ROWS = 8192
 THREADED_BLOCKS = 8  # fewer blocks than this are done before threads would pay for themselves
+MANY_COLUMNS = 400  # with more, all their products cost more than a search among the rows
 MAX_DENSITY = 0.05  # a sparse table with more is multiplied faster as dense blocks
 
 _blas = cache(lambda: ThreadpoolController().select(user_api="blas"))
@@ -43,14 +43,17 @@ class Rows:
     def is_sparse(self) -> bool:
         return self.basis.plain and self.X.size < MAX_DENSITY * len(self) * self.X.shape[1]
 
+    @property
+    def weight(self) -> float:
+        return len(self) if self.weights is None else self.weights.sum()
+
     @cached_property
     def typical_y(self) -> float:
         """A geometric mean of y's distance from 0 or from its shift, whichever is nearer."""
         chosen = sample_rows(len(self), self.weights, 64)
         y = np.ldexp(self.y[chosen], -self.basis.y_exponent)
         sizes = np.minimum(np.abs(y), np.abs(y - self.basis.offset[-1]))
-        shares = (sizes > 0) * (1 if self.weights is None else self.weights[chosen])
-        return (sizes ** (shares / shares.sum())).prod() if shares.any() else np.inf
+        return 2 ** np.log2(sizes[sizes > 0]).mean() if sizes.any() else np.inf
 
     def columns(self, keep_sparse: bool = False) -> Matrix:
         """A = [1, u…, y], each row times the root of its weight."""
@@ -72,11 +75,12 @@ class Rows:
         """The sum of a product over the blocks of A. A sparse A is one block."""
         if self.is_sparse:
             return product(self.columns(keep_sparse=True))
-        return reduce(operator.iadd, self.map(lambda block: product(block.columns()), tall=True))
+        return reduce(np.add, self.map(lambda block: product(block.columns()), tall=True))
 
-    def map(self, work: Callable, tall: bool = False) -> Iterator:
+    def map(self, work: Callable, tall: bool = False, copies: int = 1) -> Iterator:
         """The result of `work` on each block in turn. A tall block is larger than its factor."""
-        return map_blocks(lambda block: work(self[block]), len(self), self.basis.size + 1, tall)
+        width = copies * (self.basis.size + 1)  # all that the work holds should fit the cache
+        return map_blocks(lambda block: work(self[block]), len(self), width, tall)
 
 
 def _block_length(width: int, tall: bool) -> int:

@@ -314,3 +314,17 @@ def test_leave_one_out_equals_refitting_with_a_far_out_row(size, in_y):
     X[7, 0], y[7] = size, size if in_y else y[7]
     expected = refitted_errors(Ridge, X, y, list(KFold(len(y)).split(X))).mean(axis=1)
     assert_allclose(RidgeCV(PENALTIES).fit(X, y).cv_errors_, expected, rtol=1e-5)
+
+
+def test_repeated_and_nearly_repeated_penalties_equal_fitting_each():
+    X, y = noisy_plane(n=8)
+    penalties, split = [1, 0.01, 1 - 1e-13, 0.3, 1, 0, 0.3], (np.arange(40), np.arange(40, 60))
+    fits = [Lasso(penalty).fit(X[:40], y[:40]) for penalty in penalties]
+    expected = [np.mean((fit.predict(X[40:]) - y[40:]) ** 2) for fit in fits]
+    assert_allclose(LassoCV(penalties, [split]).fit(X, y).cv_errors_, expected, rtol=1e-10)
+
+
+def test_a_search_among_many_columns_may_choose_no_penalty():
+    X, y = noisy_plane(m=900, n=410)
+    model = LassoCV([0, 1e3], cv=2).fit(X, y)
+    assert_allclose(theta_of(model), theta_of(linreg.LinearRegression().fit(X, y)), rtol=1e-10)
