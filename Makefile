@@ -51,6 +51,7 @@ lab: $(FOR_LAB) ## open the notebooks in JupyterLab
 	$(BIN)/jupyter lab $(LAB)
 
 test: $(READY) book slides ## re-run every notebook, and test the library, the grader and the site
+	$(BIN)/python -m linreg_course.classroom.execute.portable
 	BOOK_BUILD=$(BUILD) $(PYTEST)
 
 notebooks: $(READY) ## re-run the notebooks only, and compare what they print

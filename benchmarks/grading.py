@@ -1,7 +1,8 @@
 """Time `linreg-course grade` against `nbgrader autograde` on the same notebooks.
 
 Both run as the commands that an instructor types, start-up included, and must agree on every
-student's total. The class is then made ten times as large, to see how time and memory grow.
+student's total. `grade` is timed in its usual sandbox and in the portable one. The class is then
+made ten times as large, to see how time and memory grow.
 """
 
 import csv
@@ -15,6 +16,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import click
 import nbformat
@@ -29,7 +31,7 @@ EXERCISES = [
 ]
 OURS = [sys.executable, "-c", "from linreg_course.cli import main; main()"]
 NBGRADER = [sys.executable, "-m", "nbgrader"]
-SPEED_UP_WANTED, MEMORY_GROWTH_ALLOWED = 3, 1.25
+SPEED_UP_WANTED, PORTABLE_SPEED_UP_WANTED, MEMORY_GROWTH_ALLOWED = 3, 2, 1.25
 
 
 def run(command: list[str], folder: Path) -> tuple[float, float]:
@@ -67,7 +69,8 @@ def write_class(course: Path, size: int) -> Path:
 
 
 def grade(course: Path, inbox: Path, *options: str) -> tuple[float, float, dict[str, float]]:
-    out = course / f"results-{inbox.name}{''.join(options)}"
+    sandbox = os.environ.get("LINREG_SANDBOX", "")
+    out = course / f"results-{inbox.name}{''.join(options)}{sandbox}"
     seconds, memory = run([*OURS, "grade", "hw1", str(inbox), "--out", str(out), *options], course)
     with (out / "grades.csv").open(newline="") as file:
         totals = {row["student"]: float(row["total"]) for row in csv.DictReader(file)}
@@ -105,12 +108,18 @@ def main(students: int, only: str | None) -> None:
         if only != "growth":
             alone, _, _ = grade(course, inbox, "--jobs", "1")
             print(f"linreg-course --jobs 1: {alone:.1f} s", flush=True)
+            # The download, and the image that is made from it, are needed only once.
+            run([sys.executable, "-m", "linreg_course.classroom.execute.portable"], course)
+            with patch.dict(os.environ, LINREG_SANDBOX="portable"):
+                portable, _, portable_totals = grade(course, inbox)
+            print(f"linreg-course in the portable sandbox: {portable:.1f} s", flush=True)
             theirs, their_totals = autograde(course, inbox)
-            if totals != their_totals:
-                raise click.ClickException("The two graders disagree on a student's total.")
+            if not totals == portable_totals == their_totals:
+                raise click.ClickException("The graders disagree on a student's total.")
             print(f"nbgrader autograde: {theirs:.1f} s, with the same totals")
             print(f"  speed-up: {theirs / ours:.1f}× ({theirs / alone:.1f}× with --jobs 1)")
-            met.append(theirs / ours >= SPEED_UP_WANTED)
+            print(f"  speed-up in the portable sandbox: {theirs / portable:.1f}×")
+            met += [theirs / ours >= SPEED_UP_WANTED, theirs / portable >= PORTABLE_SPEED_UP_WANTED]
         if only != "peer":
             longer, more, _ = grade(course, write_class(course, 10 * students))
             print(f"linreg-course, {10 * students} students: {longer:.1f} s, {more:.0f} MB")

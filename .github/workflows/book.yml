@@ -67,6 +67,26 @@ jobs:
           python-version: "3.15"
       - run: make book
 
+  grader:
+    name: The grader on ${{ matrix.os }}, in the portable sandbox
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+          cache: pip
+      - run: python -m pip install -c requirements.txt ".[test]"
+      - run: python -m linreg_course.classroom.execute.portable
+      - run: python -m pytest -n 2 --dist loadfile tests/classroom
+
   publish:
     name: Publish to GitHub Pages
     needs: pinned
@@ -92,7 +112,7 @@ jobs:
           git init -q -b colab-notebooks
           git add .
           git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
-            commit -q -m "Copy the chapters of $GITHUB_SHA for Colab"
+            commit -q -m "Copy the notebooks of $GITHUB_SHA for Colab"
           git push --force "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" colab-notebooks
       - id: pages
         uses: actions/deploy-pages@v4

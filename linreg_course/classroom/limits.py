@@ -1,4 +1,4 @@
-"""Every limit that the grader sets. `docs/grading.md` states them for instructors."""
+"""Every limit that the grader sets. `docs/sandbox.md` states them for instructors."""
 
 MB = 2**20
 

@@ -179,7 +179,8 @@ def test_python_is_given_no_javascript(run):
 def test_deno_itself_refuses_all_that_the_sandbox_does(tmp_path):
     """A script of the test's own, started as the sandbox's is, and a worker that it starts."""
     (image := tmp_path / "an image, é").mkdir()
-    (secret := tmp_path / "secret.json").write_text("{}")
+    (folder := tmp_path / "node_modules").mkdir()  # which Deno may read unasked
+    (secret := folder / "secret.json").write_text("{}")
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
         address = "http://{}:{}/module.js".format(*server.getsockname())
@@ -208,7 +209,7 @@ def test_deno_itself_refuses_all_that_the_sandbox_does(tmp_path):
         assert allowed.decode().splitlines() == ["its own folder"] * 2
         with pytest.raises(BlockingIOError):
             server.accept()
-    assert sorted(tmp_path.rglob("*")) == [image, image / "run.js", secret]
+    assert sorted(tmp_path.rglob("*")) == [image, image / "run.js", folder, secret]
 
 
 @only_bubblewrap

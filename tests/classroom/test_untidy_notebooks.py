@@ -8,7 +8,9 @@ import nbformat
 import pytest
 
 from linreg_course.classroom import limits
+from linreg_course.classroom.execute import batch
 from linreg_course.classroom.execute.process import Worker
+from linreg_course.classroom.execute.sandbox import Bare
 
 COST = "def cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2) / 2"
 HELPED = "def cost(X, y, theta):\n    return math.fsum(misses(X, y, theta) ** 2) / 2 / len(y)"
@@ -289,10 +291,11 @@ def test_memory_is_watched_where_the_system_does_not_limit_it(new_class, monkeyp
     ask = Worker.ask
 
     def unlimited(self, request, seconds):
-        return ask(self, request | {"memory": 2**40} if "memory" in request else request, seconds)
+        higher = dict.fromkeys(request.keys() & {"memory", "addresses"}, 2**40)
+        return ask(self, request | higher, seconds)
 
     monkeypatch.setattr(Worker, "ask", unlimited)
-    monkeypatch.setattr(limits, "MEMORY_BYTES", 200 * limits.MB)
+    monkeypatch.setattr(batch, "Bare", lambda kit, _: Bare(kit, 200 * limits.MB))
     room = new_class(sandboxed=False)
     hoard = "import time\nfor _ in [np.ones(4 * 10**7)]: time.sleep(60)"
     room.hand_in("ann", room.work("ann").add(hoard))

@@ -23,7 +23,15 @@ _OTHERS = ("pandas", "scipy", "sklearn", "statsmodels", "linreg.estimators", "li
 _IN_ADVANCE = ("numpy.fft", "numpy.ma", "numpy.polynomial", "numpy.typing", "statistics")
 _WIDEN = "__widen__"
 _LARGE = 2**24  # 99 in 100 of the values that have overflowed are larger
-_FLOAT_ERRORS = {"FloatingPointError", "RuntimeWarning", "seterr", "catch_warnings"}
+_FLOATS = "may rely on floating-point errors, which this sandbox cannot report"
+_RISKS = {  # words that a statement has: why it may go otherwise here
+    "FloatingPointError": _FLOATS,
+    "RuntimeWarning": _FLOATS,
+    "errstate Exception": _FLOATS,
+    "seterr": _FLOATS,
+    "catch_warnings": _FLOATS,
+    "dtype int": "may compare a type with `int`, which has 32 bits in this sandbox",
+}
 
 _noted: Reply = {}  # since the last reply
 
@@ -45,6 +53,8 @@ class _Absent(ModuleType):
         raise ModuleNotFoundError(f"This sandbox has no {self._package}")
 
     def __getattr__(self, name: str) -> "_Absent":
+        if name == "__all__":  # `from scipy import *` is about to bring in nothing
+            self._note()
         if name.startswith("_"):
             raise AttributeError(name)
         return type(self)(name, self._package)
@@ -96,23 +106,35 @@ def _widened(node: Any) -> Any:
 
 
 class _WasmNamespace(Namespace):
-    def compile(self, tree: ast.Module, cell: str) -> CodeType:
+    def visit(self, tree: ast.Module) -> ast.Module:
         """Pass what each call and operator returns through `_widen`, unless 32 bits are meant."""
         nodes = list(ast.walk(tree))
         words = {getattr(node, key, None) for node in nodes for key in ("id", "attr")}
-        if words & _FLOAT_ERRORS or {"errstate", "Exception"} <= words:
-            _noted["doubt"] = "may rely on floating-point errors, which this sandbox cannot report"
-        if "int32" not in words and _WIDEN not in words:
+        for risk, doubt in _RISKS.items():
+            if words.issuperset(risk.split()):
+                _noted["doubt"] = doubt
+        if words.isdisjoint(["int32", _WIDEN]):  # a statement may be run twice
             for node in nodes:
                 for field, old in ast.iter_fields(node):
                     new = list(map(_widened, old)) if isinstance(old, list) else _widened(old)
                     setattr(node, field, new)
-        return super().compile(tree, cell)
+        return tree
+
+    def compile(self, tree: ast.Module, cell: str) -> CodeType:
+        return super().compile(self.visit(tree), cell)
+
+    def warm_up(self) -> None:
+        self._ipython().ast_transformers.append(self)  # for the code in a magic
+        self.parse("<warming up>", "%time pass")
+        self.run("<warming up>", 0, [])
 
     def record(self, **request: Any) -> Reply:  # type: ignore[override]
         meant = np.dtype(np.int32).str in repr(request["inputs"])
         setattr(builtins, _WIDEN, (lambda value: value) if meant else _widen)
-        return super().record(**request)
+        try:
+            return super().record(**request)
+        finally:
+            setattr(builtins, _WIDEN, _widen)
 
     def answer(self, request: dict[str, Any]) -> Reply:
         _noted.clear()
@@ -124,10 +146,9 @@ def prepare() -> None:
     for name in _IN_ADVANCE:
         import_module(name)
     my_houses("anyone", 1)
-    _namespace.parse("<warming up>", "%time pass")
-    _namespace.run("<warming up>", 0, [])
-    sys.meta_path.insert(0, _AbsentFinder())
     setattr(builtins, _WIDEN, _widen)
+    _namespace.warm_up()
+    sys.meta_path.insert(0, _AbsentFinder())
 
 
 def main() -> None:
