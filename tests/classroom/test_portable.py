@@ -28,6 +28,7 @@ RIGHT = {
     "takes-tables": cost("import pandas as pd; y = y.values if isinstance(y, pd.Series) else y"),
     "squares": mean("answer = np.sqrt(prices.astype(int) ** 2).mean()"),
     "large-sum": mean("answer = (np.array([int(p) for p in prices]) * 10**4).mean() / 10**4"),
+    "large-int": mean("answer = (prices * 10**6).astype(int).mean() / 10**6"),
     "singular": cost(
         "try: np.linalg.inv(np.ones((2, 2))); return\n    except np.linalg.LinAlgError: pass"
     ),

@@ -67,5 +67,4 @@ def test_the_whole_bank_gets_the_same_marks(bubblewrap, kit):
     renamed = [
         key for key in portable.keys() - waiting if portable[key].mistake != usual[key].mistake
     ]
-    print(len(portable), len(waiting), renamed)
     assert len(renamed) < len(portable) / 100

@@ -16,7 +16,7 @@ COST = "def cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2) / 2"
 HELPED = "def cost(X, y, theta):\n    return math.fsum(misses(X, y, theta) ** 2) / 2 / len(y)"
 HELPER = "import math\ndef misses(X, y, theta):\n    return X @ theta - y"
 LOOP = "while True:\n    pass"
-CRASH = "import ctypes; ctypes.string_at(0)"
+CRASH = "import os; os.abort()"
 
 
 def gradient_that(code):
@@ -133,7 +133,7 @@ HABITS = {
     "prints": (lambda w: w.add("while True: print('x' * 999)"), set(), "an endless loop?"),
     "loop-after-answer": (lambda w: w.answer("cost-function", f"{COST}\n{LOOP}"), set(), "line 3"),
     "cell-crashes": (lambda w: w.add(CRASH, after="own-mean"), set(), "crashed Python"),
-    "cell-hoards": (lambda w: w.add("hoard = np.ones(10**9)"), set(), "2,048 MB of memory"),
+    "cell-hoards": (lambda w: w.add("hoard = np.ones(268 * 10**6)"), set(), "2,048 MB of memory"),
     "answer-loops": (gradient_that(LOOP), {"gradient"}, "ran too long"),
     "answer-hangs": (
         lambda w: w.answer("mend-spread", "def spread(v): return sum(range(10**15))"),
@@ -183,6 +183,8 @@ BAD_FILES = {
         "none of this assignment's exercises",
     ),
 }
+# In the portable sandbox, which is slower and smaller, these wait for a person.
+CUT_SHORT = {"answer-loops", "answer-hangs", "answer-crashes", "number-loops"}
 
 
 @pytest.fixture(scope="module")
@@ -201,6 +203,9 @@ def room(new_class):
 @pytest.mark.parametrize("name", HABITS)
 def test_a_student_loses_only_what_was_affected_and_is_told_why(room, name):
     _, lost, words = HABITS[name]
+    if "Sandbox: portable" in room.output and name in CUT_SHORT:
+        assert (room.lost(name), room.waiting(name)) == (set(), {*lost, "why-square"})
+        return
     assert room.lost(name) == lost, room.feedback(name)
     assert room.waiting(name) <= {"why-square"}, room.feedback(name)
     assert words in room.feedback(name)
@@ -246,7 +251,7 @@ def test_the_report_names_the_mistakes_and_the_sections(room):
     assert report.count("<img") == 3
 
 
-def test_plots_and_the_usual_libraries_work(new_class):
+def test_plots_and_the_usual_libraries_work(bubblewrap, new_class, monkeypatch):
     code = """\
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -254,6 +259,7 @@ from sklearn.dummy import DummyRegressor
 plt.plot(prices); plt.savefig("prices.png"); plt.show()
 display(table := pd.DataFrame({"price": prices}))
 answer = DummyRegressor().fit(table, prices).predict(table)[0]"""
+    monkeypatch.setenv("LINREG_SANDBOX", "")
     room = new_class()
     room.hand_in("ann", room.work("ann").answer("own-mean", code))
     room.grade("--timeout", 60)

@@ -21,7 +21,7 @@ from linreg_course.worker import Namespace, Reply, serve
 _PLOTS = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "linreg.plots")
 _OTHERS = ("pandas", "scipy", "sklearn", "statsmodels", "linreg.estimators", "linreg.numerics")
 _IN_ADVANCE = ("numpy.fft", "numpy.ma", "numpy.polynomial", "numpy.typing", "statistics")
-_WIDEN = "__widen__"
+_WIDEN, _INT64 = "__widen__", "__int64__"  # added to the built-in names
 _LARGE = 2**24  # 99 in 100 of the values that have overflowed are larger
 _FLOATS = "may rely on floating-point errors, which this sandbox cannot report"
 _RISKS = {  # words that a statement has: why it may go otherwise here
@@ -99,6 +99,12 @@ def _widen(value: Any) -> Any:
 
 
 def _widened(node: Any) -> Any:
+    match node:
+        case (
+            ast.keyword("dtype", ast.Name("int") as kind)
+            | ast.Call(ast.Attribute(attr="astype"), [ast.Name("int") as kind])
+        ):
+            kind.id = _INT64
     if not isinstance(node, ast.Call | ast.BinOp):
         return node
     name = ast.copy_location(ast.Name(_WIDEN, ast.Load()), node)
@@ -146,7 +152,7 @@ def prepare() -> None:
     for name in _IN_ADVANCE:
         import_module(name)
     my_houses("anyone", 1)
-    setattr(builtins, _WIDEN, _widen)
+    vars(builtins).update({_WIDEN: _widen, _INT64: np.int64})
     _namespace.warm_up()
     sys.meta_path.insert(0, _AbsentFinder())
 

@@ -35,7 +35,7 @@ def download() -> list[Path]:
     folder = cache_folder() / "downloads"
     hashes = {name: sha for sha, name in map(str.split, PINS.read_text("utf-8").splitlines())}
     if wanted := [name for name in hashes if _hash(folder / name) != hashes[name]]:
-        click.echo(f"Downloading Python for WebAssembly, once (15 MB), to {folder}", err=True)
+        click.echo(f"Downloading Python for WebAssembly, once (14 MB), to {folder}", err=True)
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix="draft-") as draft:
             _fetch(wanted, Path(draft))
