@@ -131,8 +131,7 @@ class _WasmNamespace(Namespace):
 
     def warm_up(self) -> None:
         self._ipython().ast_transformers.append(self)  # for the code in a magic
-        self.parse("<warming up>", "%time pass")
-        self.run("<warming up>", 0, [])
+        self.parse("<warming up>", "%matplotlib inline")
 
     def record(self, **request: Any) -> Reply:  # type: ignore[override]
         meant = np.dtype(np.int32).str in repr(request["inputs"])

@@ -76,6 +76,7 @@ async function main() {
     env: { HOME: "/tmp/work", LANG: "C.UTF-8", PYTHONHASHSEED: "0", PYTHONPATH: PACKAGES },
     args: ["-B"],
     jsglobals: {},
+    stdout: () => {},
     stderr: () => {},
     _sysExecutable: "/python",
     _makeSnapshot: !memory,
@@ -85,14 +86,14 @@ async function main() {
   });
   permissions.revokeSync({ name: "read" });
   if (!memory) {
-    pyodide.runPython("from linreg_course import wasm; wasm.prepare()");
+    pyodide.runPython("import linreg_course.wasm as wasm; wasm.prepare()");
     return writeAll(stdout, pyodide.makeMemorySnapshot());
   }
   pyodide.setStdin({ read: (bytes) => stdin.readSync(bytes) ?? 0 });
   pyodide.setStdout({ write: (bytes) => writeAll(stdout, bytes) });
   setLimits(pyodide._module);
   for (const name of Object.keys(console)) console[name] = () => {}; // nobody empties that pipe
-  pyodide.runPython("wasm.main()");
+  pyodide.runPython("import linreg_course.wasm as wasm; wasm.main()");
 }
 
 try {
