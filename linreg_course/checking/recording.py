@@ -122,7 +122,12 @@ def _encode(value: Any) -> Any:
 
 
 def _is_pandas(value: Any) -> bool:
-    return any(kind.__module__.partition(".")[0] == "pandas" for kind in type(value).__mro__)
+    return _from_pandas(value.__class__)
+
+
+@functools.lru_cache(maxsize=256)  # every number in a result is asked about
+def _from_pandas(kind: type) -> bool:
+    return any(base.__module__.partition(".")[0] == "pandas" for base in kind.__mro__)
 
 
 def _frames() -> Any:

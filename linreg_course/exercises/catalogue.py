@@ -40,16 +40,16 @@ def load_exercises(*private: str | Path) -> dict[str, Exercise]:
             if exercise.id in taken | exercises.keys():
                 raise ValueError(f"{path}: the id {exercise.id!r} is taken. Rename the file.")
             exercises[exercise.id] = exercise
-    # A review follows the last chapter that it draws on, wherever the edition has put that.
-    reviews = [exercise for exercise in exercises.values() if exercise.review]
-    for exercise in reviews:
-        drawn_on = [
-            c for e in reviews if e.set_name == exercise.set_name for c in (e.home, _tests(e))
-        ]
-        last = max(drawn_on, key=lambda chapter: (bool(chapter.file), chapter.place))
-        exercises[exercise.id] = replace(exercise, home=last)
-    ordered = sorted(exercises.values(), key=lambda e: (e.home.place, e.review, e.set_name))
+    placed = [replace(e, home=_last_up_to(e.home)) if e.review else e for e in exercises.values()]
+    ordered = sorted(placed, key=lambda e: (e.home.place, e.review, e.set_name))
     return {exercise.id: exercise for exercise in ordered}
+
+
+def _last_up_to(home: Chapter) -> Chapter:
+    """A review draws on all the chapters up to its own, wherever the edition has put them."""
+    earlier = PUBLISHED[: PUBLISHED.index(home.name)] if home.name in PUBLISHED else ()
+    kept = [chapter for chapter in chapters() if chapter == home or chapter.name in earlier]
+    return kept[-1] if kept else home
 
 
 def _tests(exercise: Exercise) -> Chapter:

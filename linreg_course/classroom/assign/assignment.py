@@ -124,7 +124,7 @@ def new_assignment(name: str, title: str, book_url: str, chosen: Sequence[Exerci
             exercises.append(_set(exercise, encode_inputs(exercise.inputs(seed))))
             _try_solution(exercises[-1])
         except Exception as error:  # a private exercise's code may raise anything
-            advice = f".\n{_FILE_ADVICE}" if "FileNotFoundError" in repr(error) else ""
+            advice = f"\n{_FILE_ADVICE}" if "FileNotFoundError" in repr(error) else ""
             raise ClassroomError(
                 f"The exercise {exercise.id!r} does not work. "
                 f"{type(error).__name__}: {error}{advice}"
