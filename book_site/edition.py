@@ -18,28 +18,31 @@ LINK = re.compile(
 
 def for_edition(markdown: str, page: str, pages: set[str]) -> str:
     """Renumber one page's text, and undo its links to what is not among `pages`."""
+    # An instructor's own chapter, and a page made from the exercises, have the edition's numbers.
+    is_current = any(c.page == page and c.name not in PUBLISHED for c in chapters())
+    is_current |= page.startswith("exercises/") and page != "exercises/index"
 
     def mended(link: re.Match[str]) -> str:
         if not link["to"]:
             return link[0]
-        target = PurePosixPath(posixpath.normpath(f"{posixpath.dirname(page)}/./{link['to']}"))
+        target = PurePosixPath(posixpath.normpath(PurePosixPath(page).parent / link["to"]))
         chapter, text = find_chapter(target.name), link["text"]
-        if target.parent.name not in ("chapters", "exercises"):
-            return link[0]
-        if chapter.name in PUBLISHED:
-            # A link may be labelled "12", or "12. Noise".
-            label = rf"^{PUBLISHED.index(chapter.name)}(\. |$)"
-            text = re.sub(label, rf"{chapter.number}\1" if chapter.number else "", text)
         is_ours = chapter.name in PUBLISHED or any(e.set_name == target.name for e in bank())
-        if is_ours and str(target).lstrip("/") not in pages and not chapter.file:
-            says_so = renumbered(text) != text
-            return text if says_so else f"{text or chapter.title} (not in this edition)"
-        return link[0].replace(link["text"], text or chapter.title, 1)
+        if target.parent.name not in ("chapters", "exercises") or not is_ours:
+            return link[0]
+        if chapter.name in PUBLISHED:  # it may be labelled "12", "12. Noise" or "Chapter 12"
+            number = PUBLISHED.index(chapter.name)
+            text = re.sub(
+                rf"^{number}(\. |$)", rf"{chapter.number}\1" if chapter.number else "", text
+            )
+            text = renumbered(text) if is_current and text == f"Chapter {number}" else text
+        if str(target) in pages or chapter.file:
+            return link[0].replace(link["text"], text or chapter.title, 1)
+        says_so = "omitted" in renumbered(text)
+        return text if says_so else f"{text or chapter.title} (not in this edition)"
 
-    is_added = any(c.page == page and c.name not in PUBLISHED for c in chapters())
-    is_generated = page.startswith("exercises/") and page != "exercises/index"
     markdown = LINK.sub(mended, markdown)
-    return markdown if is_added or is_generated else renumbered(markdown)
+    return markdown if is_current else renumbered(markdown)
 
 
 def check_is_current(app: Sphinx) -> None:

@@ -20,7 +20,7 @@ PUBLISHED = (
 )
 CODE = r"(?P<ticks>`+).*?(?P=ticks)"  # in Markdown, matched so as to be passed over whole
 _MENTION = re.compile(
-    rf"{CODE}|(?P<opens>^\[?|(?<=[.?!|]\s)\[?|(?<=\n\n)\[?)?\b(?P<word>[Cc]hapter)"
+    rf"{CODE}|(?P<opens>^\[?|(?<=[.?!|]\s)\[?|(?<=\.\*\s)\[?|(?<=\n\n)\[?)?\b(?P<word>[Cc]hapter)"
     r"(?:\s(?P<one>\d+)|s\s(?P<several>\d+(?:(?:,\s\d+)*\s(?:and|to)\s\d+)+))\b",
     re.DOTALL,
 )

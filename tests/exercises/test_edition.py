@@ -123,6 +123,18 @@ def test_prose_cites_the_editions_numbers(edition):
     assert edition(f"list(map(renumbered, {list(texts)}))") == list(texts.values())
 
 
+def test_the_sites_links_are_renumbered_and_those_to_dropped_pages_undone(edition):
+    pytest.importorskip("sphinx")
+    page = (
+        "[13](13-inference.ipynb#A), [Chapter 12](12-noise.ipynb), [sums](../exercises/12-noise.md)"
+    )
+    mend = "__import__('book_site.edition').edition.for_edition"
+    with_yaml = "sys.modules.pop('yaml')"
+    assert edition(f"{with_yaml} or {mend}({page!r}, 'chapters/02-cost', set())") == (
+        "[4](13-inference.ipynb#A), the omitted chapter “Noise”, sums (not in this edition)"
+    )
+
+
 def test_a_faulty_table_of_contents_is_refused(tmp_path):
     write_book(tmp_path, ["02-cost", "09-cost"])
     with pytest.raises(ValueError, match="two chapters called 'cost'"):

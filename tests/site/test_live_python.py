@@ -1,12 +1,15 @@
 """The Python that runs in the page's worker, tried here without a browser."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from book_site.live.in_page import chapter, playground, practice
 from book_site.live.in_page.running import run_code
 from book_site.live.playground import opening_points
-from linreg_course import load_exercises
+from linreg_course import check, load_exercises
+from tests.exercises.test_files import RIGHT, private
 
 CHECKED = [e for e in load_exercises().values() if e.automatic and not e.needs]
 
@@ -104,3 +107,12 @@ def test_the_playground_fits_awkward_points_or_says_why_not(method, points):
     shown = playground.fit(points, method, degree=4, penalty=1, rate=3, passes=500)
     assert shown["readout"].startswith("Cost J" if shown["curve"] else "No fit. ")
     assert not any(word in shown[mark] for mark in ("curve", "history") for word in ("nan", "inf"))
+
+
+def test_an_answer_typed_on_the_site_can_read_the_file(tmp_path, monkeypatch):
+    exercises = {"metre-rent": private(tmp_path)}
+    monkeypatch.setattr(practice, "load_exercises", lambda: exercises)
+    monkeypatch.setattr(practice, "check", partial(check, folder=tmp_path))
+    working, _, answer = exercises["metre-rent"].solution.partition("\nmetre_rent = ")
+    for typed in [(answer, working), (f"{RIGHT} + 0 * len(open('rents.csv').read())", "")]:
+        assert practice.mark("metre-rent", "", *typed)["feedback"]["status"] == "passed"

@@ -22,7 +22,8 @@ DOLLARS = re.compile(r"-?\$?[1-9]\d{0,2}(,\d{3})+(\.\d*)?|-?\$[\d.]+")
 def run(id: str, student: str, working: str) -> dict[str, Any]:
     """Show what the reader's working prints, or the code whose result they have predicted."""
     exercise = load_exercises()[id]
-    return {"problem": _run(exercise, student, {}, exercise.run or working)}
+    with exercise.surroundings():
+        return {"problem": _run(exercise, student, {}, exercise.run or working)}
 
 
 def mark(id: str, student: str, answer: str, working: str) -> dict[str, Any]:
@@ -30,13 +31,14 @@ def mark(id: str, student: str, answer: str, working: str) -> dict[str, Any]:
     exercise = load_exercises()[id]
     # `check` prints its feedback, which is hushed below. The reader's own prints must still show.
     variables: dict[str, Any] = {"print": functools.partial(print, file=sys.stdout)}
-    if exercise.wants_function:
-        problem = _run(exercise, student, variables, answer)
-    else:
-        variables[exercise.answer_name] = ...
-        problem = _run(exercise, student, variables, working)
-        if not problem and (problem := run_code(_value(exercise, answer), "answer", variables)):
-            problem["line"] = None  # the field has no lines
+    with exercise.surroundings():
+        if exercise.wants_function:
+            problem = _run(exercise, student, variables, answer)
+        else:
+            variables[exercise.answer_name] = ...
+            problem = _run(exercise, student, variables, working)
+            if not problem and (problem := run_code(_value(exercise, answer), "answer", variables)):
+                problem["line"] = None  # the field has no lines
     if not problem and exercise.answer_name not in variables:
         problem = Problem(text=f"Keep the function's name, {exercise.answer_name}.", line=None)
     if problem:
@@ -73,9 +75,8 @@ def _set_up(student: str) -> str:
 
 def _run(exercise: Exercise, student: str, variables: dict[str, Any], code: str) -> Problem | None:
     variables["__name__"] = "__main__"
-    with exercise.surroundings():
-        exec(f"{_set_up(student)}\n{exercise.given}", variables)
-        return run_code(code, "your code", variables)
+    exec(f"{_set_up(student)}\n{exercise.given}", variables)
+    return run_code(code, "your code", variables)
 
 
 def _value(exercise: Exercise, typed: str) -> str:
