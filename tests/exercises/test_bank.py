@@ -110,6 +110,7 @@ def test_grading_inputs_differ_from_the_practice_ones(exercise):
 @each(EXERCISES)
 def test_every_link_names_a_heading_that_the_learner_has_reached(exercise):
     for section in {ARRAYS, exercise.section, *(m.section for m in exercise.mistakes)}:
+        assert section, "Give it a `section` for its feedback to cite."
         if section.home.file:
             assert section.heading in headings(section.home)
         if {section.home.name, exercise.home.name} <= set(PUBLISHED):

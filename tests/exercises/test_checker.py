@@ -14,13 +14,15 @@ from sklearn.linear_model import Ridge
 
 import linreg
 from linreg import cost as renamed_cost
-from linreg_course import Feedback, check, load_exercises, my_houses, my_rng
+from linreg_course import Feedback, check, my_houses, my_rng
 from linreg_course.checking.judging import judge
 from linreg_course.checking.recording import record
 from linreg_course.exercises.book import Section, find_chapter
+from linreg_course.exercises.catalogue import bank
 
 ROOT = Path(__file__).parents[2]
-COST = load_exercises()["cost-function"]
+BOOK = {exercise.id: exercise for exercise in bank()}
+COST = BOOK["cost-function"]
 
 
 def right_cost(X, y, theta):
@@ -210,7 +212,7 @@ def test_plain_faults_point_at_the_learners_line(answer, status, words, line):
     ],
 )
 def test_half_a_mend_of_the_textbook_slope_fails(mend):
-    exercise = load_exercises()["the-textbook-slope"]
+    exercise = BOOK["the-textbook-slope"]
     for seed in range(20):
         assert not judge(exercise, record(mend, exercise.inputs(seed)), seed).passed
 
@@ -269,7 +271,7 @@ def test_a_forged_record_does_not_pass(forged):
 
 
 def test_numbers_may_be_rounded_to_four_figures_and_are_never_given_away():
-    given = load_exercises()["how-far-out"].execute("", "Ada")
+    given = BOOK["how-far-out"].execute("", "Ada")
     rmse = float(np.sqrt(np.mean((40_000 + 250 * given["size"] - given["price"]) ** 2)))
     assert check("how-far-out", float(f"{rmse:.4g}"), "Ada").passed
     wrong = check("how-far-out", 1.01 * rmse, "Ada")

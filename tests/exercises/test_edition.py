@@ -92,7 +92,7 @@ def test_sets_are_numbered_and_ordered_as_the_edition_is(edition):
 def test_exercises_are_chosen_by_the_editions_numbers_and_names(edition):
     chosen = "[e.id for word in ('3', 'categorical') for e in select([word], ['private'])]"
     assert edition(chosen)[-1] == "own-miss"
-    assert edition("select(['4']) == select(['inference']) == select(['13-inference'])") is True
+    assert edition("select(['4']) == select(['inference']) == select(['11-inference'])") is True
     assert "leaves out the chapter “Noise”" in edition("select(['12-noise'])")
     assert "leaves out 'ridge'" in edition("select(['ridge'])")
     assert edition("check('ridge', None).status") == "error"

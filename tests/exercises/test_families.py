@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_course import load_exercises
 from linreg_course.checking.judging import judge
 from linreg_course.checking.recording import MAX_PRINTED_LINES, record
+from linreg_course.exercises.catalogue import bank
 
-BOOK = load_exercises()
+BOOK = {exercise.id: exercise for exercise in bank()}
 BARE = {name: replace(exercise, mistakes=()) for name, exercise in BOOK.items()}
 COST = "residuals @ residuals / (2 * len(y))"
 SLOPE = "X.T @ residuals / len(y)"

@@ -98,10 +98,12 @@ def test_a_review_exercise_comes_after_its_chapter_and_is_chosen_apart(tmp_path)
     exercises = load_exercises(tmp_path)
     review = exercises["mean-miss"]
     assert (review.set_name, review.section.chapter) == ("review-1", 2)
-    assert [e for e in exercises.values() if e.chapter <= 7][-1] == review
+    assert [e for e in exercises.values() if e.home == review.home][-1] == review
     assert review in select(["review-1"], [tmp_path])
-    assert review not in select(["1-7", "07-polynomial-features"], [tmp_path])
-    assert make_exercises.page({"R1.1": review}).startswith("# Review 1: Chapters 1 to 7")
+    assert review not in select([f"1-{review.chapter}", review.home.stem], [tmp_path])
+    assert make_exercises.page({"R1.1": review}).startswith(
+        f"# Review 1: Chapters 1 to {review.chapter}"
+    )
 
 
 def test_a_set_that_needs_pandas_says_so_and_is_kept_from_the_browser(tmp_path):

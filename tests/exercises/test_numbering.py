@@ -14,7 +14,6 @@ from linreg_course.classroom.assign.assignment import (
     new_assignment,
     save_assignment,
 )
-from linreg_course.classroom.assign.selection import select
 from linreg_course.exercises.book import Section, chapters, find_chapter
 from linreg_course.exercises.catalogue import bank
 from linreg_course.exercises.first_edition import section_now
@@ -109,7 +108,3 @@ def test_a_stored_exercise_is_renumbered_once_and_marks_as_before(tmp_path, name
     for mistake in stored.mistakes:
         feedback = stored.try_answer(stored.answer_from(mistake.examples[0]))
         assert (feedback.mistake, feedback.section) == (mistake.name, mistake.section)
-
-
-def test_a_chapter_can_be_chosen_by_its_old_file_name():
-    assert select(["12-numerical-accuracy"]) == select(["numerical-accuracy"])

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_course import load_exercises
 from linreg_course.checking.comparing import figures, same
 from linreg_course.checking.judging import judge
 from linreg_course.checking.recording import record
+from linreg_course.exercises.catalogue import bank
 from tests.exercises.answers import filled
 
-BOOK = load_exercises()
+BOOK = {exercise.id: exercise for exercise in bank()}
 NAMES = [f"student {number}" for number in range(200)]
 each_personal = pytest.mark.parametrize(
     "exercise", [e for e in BOOK.values() if e.kind == "number"], ids=lambda e: e.id

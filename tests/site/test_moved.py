@@ -25,7 +25,12 @@ LINKS = [  # the old address, the page that it must reach, and the heading there
 ]
 
 
-@pytest.mark.parametrize(("old", "stem", "heading"), LINKS)
+def kept(*pages):
+    """Whether this edition has the chapters of these pages."""
+    return all(find_chapter(page.partition(".html")[0]).file for page in pages)
+
+
+@pytest.mark.parametrize(("old", "stem", "heading"), [link for link in LINKS if kept(*link[:2])])
 def test_an_old_link_reaches_its_section(site, visit, old, stem, heading):
     page = visit(f"{site}/{old}").page
     expect(page.locator("section:target > h2")).to_contain_text(heading)
@@ -34,6 +39,8 @@ def test_an_old_link_reaches_its_section(site, visit, old, stem, heading):
 
 
 def test_a_renamed_page_leads_on_and_does_not_trap_the_back_button(site, visit):
+    if not kept("capstone"):
+        pytest.skip("this edition leaves the chapter out")
     page = visit(f"{site}/index.html").page
     page.goto(f"{site}/chapters/13-capstone.html")
     page.wait_for_url(f"{site}/chapters/16-capstone.html")
@@ -44,11 +51,17 @@ def test_a_renamed_page_leads_on_and_does_not_trap_the_back_button(site, visit):
 @pytest.mark.parametrize(
     ("old", "text", "new"),
     [
-        ("11-diagnostics.html#collinearity", "Chapter 13", "13-inference.html#collinearity"),
+        (
+            "11-diagnostics.html#collinearity",
+            str(find_chapter(13)),
+            "13-inference.html#collinearity",
+        ),
         ("12-numerical-accuracy.html", "a new address", "15-numerical-accuracy.html"),
     ],
 )
 def test_with_no_script_there_is_a_link_to_follow(site, visit, old, text, new):
+    if not kept(old, new):
+        pytest.skip("this edition leaves the chapter out")
     page = visit(f"{site}/chapters/{old}", java_script_enabled=False).page
     (link,) = page.locator(".moved a:visible, #new-address").all()
     assert text in link.inner_text()
@@ -56,6 +69,7 @@ def test_with_no_script_there_is_a_link_to_follow(site, visit, old, text, new):
     expect(page).to_have_url(f"{site}/chapters/{new}")
 
 
+@pytest.mark.skipif(not kept("causes"), reason="this edition leaves the chapter out")
 def test_a_link_to_a_heading_with_punctuation(site, visit):
     section = Section(find_chapter(14), "Simpson's paradox")
     page = visit(f"{site}/{section.page}").page
