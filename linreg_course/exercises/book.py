@@ -100,7 +100,8 @@ def _name(file: str) -> str:
 
 def renumbered(markdown: str) -> str:
     """Prose that cites the published book's chapters by number, made true of this edition."""
-    return _MENTION.sub(_cited_afresh, markdown)
+    # The plain search is far quicker, and a reader's first check reads the whole bank.
+    return _MENTION.sub(_cited_afresh, markdown) if "hapter" in markdown else markdown
 
 
 def _cited_afresh(mention: re.Match[str]) -> str:
