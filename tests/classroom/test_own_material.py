@@ -44,8 +44,8 @@ def solved(homework, data=None):
 def test_each_sandbox(assign, command, tmp_path, monkeypatch, request, sandbox, for_the_table):
     if sandbox == "bubblewrap":
         request.getfixturevalue("bubblewrap")
-    monkeypatch.setenv("LINREG_SANDBOX", sandbox.replace("bubblewrap", ""))
     room = Classroom(tmp_path, assign(), command, [])
+    monkeypatch.setenv("LINREG_SANDBOX", sandbox.replace("bubblewrap", ""))
     other = f"from linreg_course.personal import *\nwrite_file('rents.csv', {OTHER_DATA!r})"
     for student, data in {"001": None, "002": "", "003": other}.items():
         nbformat.write(solved(room.homework, data), room.inbox / f"{student}.ipynb")
