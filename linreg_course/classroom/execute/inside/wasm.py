@@ -100,10 +100,9 @@ def _widen(value: Any) -> Any:
 
 def _widened(node: Any) -> Any:
     match node:
-        case (
-            ast.keyword("dtype", ast.Name("int") as kind)
-            | ast.Call(ast.Attribute(attr="astype"), [ast.Name("int") as kind])
-        ):
+        case ast.keyword("dtype", ast.Name("int") as kind):
+            kind.id = _INT64
+        case ast.Call(ast.Attribute(attr="astype"), [ast.Name("int") as kind]):
             kind.id = _INT64
     if not isinstance(node, ast.Call | ast.BinOp):
         return node
