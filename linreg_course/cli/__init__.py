@@ -42,5 +42,6 @@ def main() -> None:
 
 main.add_command(assign.list_exercises)
 main.add_command(assign.assign)
+main.add_command(assign.autograder)
 main.add_command(grade.grade)
 main.add_command(total.total)

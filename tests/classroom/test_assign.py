@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -135,3 +136,21 @@ def test_a_later_format_is_refused(command, homework, tmp_path):
     (folder / "assignment.json").write_text(json.dumps(manifest | {"format": 2}))
     output = command("grade", folder, folder / "student", "--out", tmp_path / "out", fails=True)
     assert "newer release" in output
+
+
+def test_a_solution_that_the_portable_sandbox_cannot_run_is_checked_outside_it(
+    command, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("LINREG_SANDBOX", "portable")
+    output = command("assign", "gradient", "many-hands-one-column", "--out", tmp_path / "a")
+    assert "will wait for you" in output
+    assert re.findall(r"(\S+) needs pandas", output) == ["many-hands-one-column"]
+
+    (tmp_path / "own").mkdir()
+    monkeypatch.chdir(tmp_path / "own")
+    Path("prices.csv").write_text("price\n1\n2\n")
+    source = (PRIVATE / "own-largest.md").read_text()
+    reads = "__import__('pandas').read_csv('prices.csv').price.values"
+    Path("from-file.md").write_text(source.replace("my_rng(student).uniform(1, 100, 3)", reads))
+    output = command("assign", "from-file", "--private", ".", "--out", "b", fails=True)
+    assert "No such file or directory: 'prices.csv'" in output

@@ -31,6 +31,10 @@ _IN_COLAB = f"""
 To work in [Colab]({COLAB}), choose File, then Upload notebook. Run the
 first code cell again whenever Colab reconnects. When you have finished, choose File, then Download,
 then Download .ipynb."""
+_ON_GRADESCOPE = """
+
+Hand it in on Gradescope. **Your id is the email address that Gradescope knows you by.** In a group,
+use the address of the member who uploads the notebook."""
 _ID = """\
 # Your own data is drawn from your id, so type it between the quotes before you start.
 student = \"\""""
@@ -83,6 +87,11 @@ def for_colab(handout: Sequence[NotebookCell], repository: str, commit: str) -> 
         replace(imports, source=with_install(imports.source, repository, commit)),
         *others,
     ]
+
+
+def for_gradescope(handout: Sequence[NotebookCell]) -> list[NotebookCell]:
+    introduction, *others = handout
+    return [replace(introduction, source=introduction.source + _ON_GRADESCOPE), *others]
 
 
 def model_answer(exercise: Exercise) -> str:
