@@ -11,6 +11,7 @@ from nbgrader.api import Gradebook
 
 from linreg_course.personal import pack
 from tests.classroom.conftest import Classroom
+from tests.classroom.test_gradescope import Container
 from tests.classroom.test_nbgrader import nbgrader
 from tests.exercises.manual import PLOT, RENTS, WITH_FILE, WITH_TABLE
 
@@ -44,8 +45,8 @@ def solved(homework, data=None):
 def test_each_sandbox(assign, command, tmp_path, monkeypatch, request, sandbox, for_the_table):
     if sandbox == "bubblewrap":
         request.getfixturevalue("bubblewrap")
-    room = Classroom(tmp_path, assign(), command, [])
     monkeypatch.setenv("LINREG_SANDBOX", sandbox.replace("bubblewrap", ""))
+    room = Classroom(tmp_path, assign(), command, [])
     other = f"from linreg_course.personal import *\nwrite_file('rents.csv', {OTHER_DATA!r})"
     for student, data in {"001": None, "002": "", "003": other}.items():
         nbformat.write(solved(room.homework, data), room.inbox / f"{student}.ipynb")
@@ -53,6 +54,15 @@ def test_each_sandbox(assign, command, tmp_path, monkeypatch, request, sandbox, 
     marks = [[row[name] for name in SOURCES] for row in room.rows()]
     assert marks == [["1", for_the_table, ""]] * 3
     assert "plt.scatter" in room.line("001", "price-size")["answer"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+def test_gradescope(assign, tmp_path):
+    homework = assign("--format", "gradescope")
+    container = Container(tmp_path / "autograder", homework)
+    nbformat.write(solved(homework, ""), container.root / "submission" / "hw1.ipynb")
+    container.run(LINREG_SANDBOX="portable")
+    assert [test.get("score") for test in container.results["tests"]] == [1, None, None]
 
 
 def test_nbgrader(assign, tmp_path, monkeypatch):
