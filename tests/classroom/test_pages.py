@@ -96,10 +96,10 @@ def test_printing_strands_no_heading_and_leaves_no_space_for_a_blank_page(room, 
 def test_feedback_offers_no_hint_because_a_handout_has_none(new_class, command):
     room = new_class()
     room.homework = room.folder / "hw"
-    command("assign", "three-steps", "--out", room.homework)
+    command("assign", "what-moves-the-cost", "--out", room.homework)
     [exercise] = load_assignment(room.homework).exercises
     cell = nbformat.v4.new_code_cell(f"{exercise.answer_name} = [71, 72, 73]")
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), room.inbox / "al.ipynb")
     room.grade()
-    assert room.row("al")["three-steps"] == "0"
+    assert room.row("al")["what-moves-the-cost"] == "0"
     assert "hint" not in room.feedback("al")

@@ -1,12 +1,14 @@
 """The built site, served on this computer under a sub-path, and a Chromium cut off from others."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from linreg_course.exercises.book import PUBLISHED, find_chapter
 from tests.book.contents import ROOT
 from tests.site.browsing import Visit, serve, unavailable
 
@@ -46,6 +48,9 @@ def visit(browser):
     visits = []
 
     def open_page(address, **device):
+        named = re.search(r"/(?:chapters|exercises)/([\w-]+)\.html", address)
+        if named and (chapter := find_chapter(named[1])).name in PUBLISHED and not chapter.file:
+            pytest.skip("this edition leaves the chapter out")
         visits.append(Visit(browser, **device))
         visits[-1].page.goto(address)
         return visits[-1]

@@ -58,7 +58,7 @@ def test_a_figure_moves(site, tab):
 
 
 def test_a_cell_runs(site, tab):
-    tab.send("Navigate", url=f"{site}/chapters/05-learning-rate.html")
+    tab.send("Navigate", url=f"{site}/chapters/03-gradient-descent.html")
     stored = tab.ask(f"{RUNNABLE} .cell_output pre")
     tab.press(f"{RUNNABLE} .live-main")
     assert tab.ask(".live-output", f"return element.textContent.includes({stored.strip()!r})")

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from linreg_course.exercises.book import find_chapter
 from tests.site.browsing import Visit
 from tests.site.test_navigation import parse
 
@@ -35,7 +36,8 @@ def search(page, query):
 
 
 @pytest.mark.parametrize(
-    ("query", "chapter"), [(query, name) for name, some in TAUGHT_IN.items() for query in some]
+    ("query", "chapter"),
+    [(q, name) for name, some in TAUGHT_IN.items() if find_chapter(name).file for q in some],
 )
 def test_the_teaching_section_comes_first_with_a_clean_excerpt(page, query, chapter):
     hits = search(page, query)
