@@ -79,6 +79,14 @@ def dummies() -> Data:
     return X, X @ rng.standard_normal(100) + rng.standard_normal(20_000)
 
 
+def one_hot() -> Data:
+    """The sparse dummies of three categories, with 1,000, 500 and 10 labels."""
+    rng = np.random.default_rng(0)
+    blocks = [sparse.eye_array(k).tocsr()[rng.integers(k, size=20_000)] for k in (1000, 500, 10)]
+    X = sparse.csr_array(sparse.hstack(blocks))
+    return X, X @ rng.standard_normal(1510) + rng.standard_normal(20_000)
+
+
 def changed(m: int, n: int, change: Callable[[Matrix], Any]) -> Callable[[], Data]:
     return lambda: (change(table(m, n)[0]), table(m, n)[1])
 
@@ -194,10 +202,14 @@ def other_tables() -> Iterator[Job]:
         "20,000 × 500": partial(table, 20_000, 500, "all"),
         "dummies 20,000 × 100": dummies,
         "sparse 6,000 × 3,000": scattered,
+        "sparse dummies 20,000 × 1,510": one_hot,
         **{f"{form} 200,000 × 20": changed(200_000, 20, FORMS[form]) for form in FORMS},
     }
     for (label, data), name in product(tables.items(), ["LinearRegression", "Ridge", "Lasso"]):
         yield Job(f"{label}: {name}", data, *pairs()[name])
+    # A penalty of 0.1 leaves that sparse table no slope at all. This one leaves a third of them.
+    ours, theirs = linreg.Lasso(1e-3).fit, peer.Lasso(1e-3).fit
+    yield Job("sparse 6,000 × 3,000, penalty 0.001: Lasso", scattered, ours, theirs, objective)
     for (m, n), name in product([(100, 3), (5_000, 30), (130, 250)], ["RidgeCV", "LassoCV"]):
         ours, theirs = (getattr(module, name)().fit for module in (linreg, peer))
         yield Job(f"defaults {m:,} × {n}: {name}", partial(table, m, n), ours, theirs, penalty)

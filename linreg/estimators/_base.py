@@ -95,8 +95,7 @@ class LinearModel(RegressorMixin, BaseEstimator):
         y, weights = as_target(y, m), as_weights(sample_weight, m)
         if weights is not None and not weights.any():
             raise ValueError("Every sample_weight is zero. At least one must be positive.")
-        rows = self._new_rows(values, y, weights, self.fit_intercept)
-        self._basis = basis = rows.basis
+        self._basis = basis = (rows := self._new_rows(values, y, weights, self.fit_intercept)).basis
         if np.int64 in types or np.uint64 in types:  # such as timestamps in nanoseconds
             sizes = np.abs(basis.shift[:-1]) * [kind is not np.float64 for kind in types]
             self._warn_of(

@@ -51,6 +51,5 @@ def find_directions(factor: Factor, precision: Vector | float) -> Directions:
     blur = np.einsum("ij,ij,j->i", Vt, Vt, np.minimum(noise / spread, MAX_NOISE) ** 2)
     real = s > np.sqrt(blur) + SAFETY * factor.rounding * s.max(initial=0)
     U, s, Vt = U[:, real], s[real], Vt[real]
-    W = factor.with_ones(Vt.T / spread[:, None])
-    W[:, factor.basis.first :] /= s
+    W = factor.with_ones(Vt.T / spread[:, None] / s)
     return Directions(W, np.isinf(spread), U, None if len(s) == len(spread) else Vt.T)

@@ -35,8 +35,8 @@ def _among_sparse_columns(rows: Rows, penalty: float) -> Solution:
         pull = np.where(used, -1, np.nan_to_num(np.abs(A @ mix @ A) + blur, nan=np.inf)[:-1])
         if used[first:].any() and pull.max() <= limit:
             return Solution(pair(theta))
-        close = np.sum(pull > limit / 2)  # if many are, one factor of all beats several of some
-        count = n if n / 4 < close and n * min(A.shape) < 2e7 else min(close, 1000 + used.sum())
+        close = np.sum(pull > 0.85 * limit)  # if most are, one factor of all beats several of some
+        count = n if n / 2 < close and n * min(A.shape) < 2e7 else min(close, 2000 + used.sum())
         used[np.argsort(-pull)[: max(count, 1)]] = True
         X = rows.X[:, used[first:]]
         few = Rows(X, rows.y, rows.weights, Basis(X, rows.y, rows.weights, bool(first)))
