@@ -50,6 +50,9 @@ def main(folder: str = "_build/slides") -> None:
     for asset in ASSETS:
         shutil.copy(str(asset), output / "assets")
 
+    for source in DECKS.glob("*.md"):  # or a chapter that has been dropped would keep its deck
+        (output / f"{source.stem}.html").unlink(missing_ok=True)
+
     templates = Environment(loader=FileSystemLoader(HERE))  # the decks are HTML already
     for chapter, slides in decks.items():
         page = templates.get_template("deck.html").render(chapter=chapter, slides=slides)
