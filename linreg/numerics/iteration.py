@@ -50,6 +50,7 @@ def iterate(rows: Rows, penalty: float, precision: Vector | float = 0) -> tuple 
         lost = probe - cg(curvature, bend(probe), rtol=rtol, maxiter=n)[0]
         noise = rows.basis.stored_rounding(0 * spread, rows.weight**0.5, precision)
         steep = min(bends) > max(MIN_CURVATURE, 100 * np.square(noise * scale[slopes]).sum())
-        right = steep and float(norms(A @ mix(lost)) / norms(probe)) <= 10 * rtol
+        swamped = np.sum(1e3 * np.abs(z) >= np.abs(z).max()) < np.sum(spread > 0) / 2  # by a giant
+        right = steep and not swamped and float(norms(A @ mix(lost)) / norms(probe)) <= 10 * rtol
     solution = Solution(pair(best[:-1]), float(residuals @ residuals))
     return (solution, spread == 0, np.abs(lost[slopes]) > 1e-6) if right else None

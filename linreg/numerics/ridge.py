@@ -29,8 +29,7 @@ def solve_ridge(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
         if (slopes := _by_dual_form(factor, penalty)) is None:
             slopes = RidgePath(factor).slopes(np.array([penalty]))[:, 0]
         return Solution(pair(factor.with_intercept(slopes)))
-    factor = factorize(rows, penalty)
-    directions = find_directions(factor, precision=0)
+    directions = find_directions(factor := factorize(rows, penalty), precision=0)
     solution = solve(factor, directions, rows, penalty)
     # A penalty that is lost in the rounding of dependent columns cannot choose among them.
     lost = (directions.undetermined & ~directions.constant).any()

@@ -66,6 +66,14 @@ def test_ridge_with_too_small_a_penalty_to_prove_its_iteration_right():
     assert_allclose(Ridge(1e-6).fit(X, y).coef_, Ridge(1e-6).fit(X.toarray(), y).coef_, rtol=1e-9)
 
 
+@pytest.mark.parametrize("model", [LinearRegression(), Ridge()], ids=repr)
+@pytest.mark.parametrize("giant", [1e2, 1e5, 1e9])
+def test_one_giant_slope_among_many_does_not_blur_the_others(model, giant):
+    X, y = scattered(3000, 500, 15_000)
+    y = y + giant * X.toarray()[:, 0]
+    assert_allclose(model.fit(X, y).coef_, model.fit(X.toarray(), y).coef_, rtol=1e-9)
+
+
 @models
 def test_nan_is_named(model):
     X, y = scattered(1000, 80, 2000)
