@@ -61,7 +61,8 @@ def recipe() -> str:
 def _deno(image: Path, memory: int, *arguments: str) -> Process:
     engine = [
         f"--wasm-max-mem-pages={(memory - _DENO_BYTES) // _WASM_PAGE}",
-        "--wasm-tiering-budget=2000000000",  # optimising Python takes longer than most notebooks
+        # Optimising Python's own code takes longer than it saves, in all but the slowest notebooks.
+        *["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"],
         "--disallow-code-generation-from-strings",
     ]
     # Deno's storage and caches need no permission, and outlive the process. They cannot be made
