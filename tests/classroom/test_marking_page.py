@@ -255,6 +255,14 @@ def test_another_folders_page_shares_no_marks_and_its_file_fits_only_the_same_an
     assert marks(other) == ["1", "", ""]
 
 
+def test_a_file_from_another_homeworks_page_stops_the_run(sit_down, room):
+    sit_down().keys("1|Enter|2").save(path := room.results / "marking-ana.csv")
+    path.write_bytes(path.read_bytes().replace(b'"hw1"', b'"hw2"'))
+    assert "holds marks for hw2" in room.grade(fails=True)
+    path.unlink()
+    assert marks(room) == ["", "", ""]
+
+
 @pytest.mark.parametrize(
     "before",
     [

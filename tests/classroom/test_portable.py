@@ -25,6 +25,10 @@ RIGHT = {
         PLOT + "answer = 0\nfor p in prices: ax.plot(p); answer += p / len(prices)"
     ),
     "table-beside": mean("import pandas as pd\npd.DataFrame(prices).describe()\n" + MEAN),
+    "compared-after": mean(
+        "import scipy\nanswer = np.mean(prices)\n"
+        "it = scipy.stats.tmean(prices)\nnp.isclose(it, answer)"
+    ),
     "takes-tables": cost("import pandas as pd; y = y.values if isinstance(y, pd.Series) else y"),
     "squares": mean("answer = np.sqrt(prices.astype(int) ** 2).mean()"),
     "large-sum": mean("answer = (np.array([int(p) for p in prices]) * 10**4).mean() / 10**4"),
@@ -65,6 +69,7 @@ WAITING = {
         ),
         "needs pandas",
     ),
+    "history": (*mean("prices.mean()\nanswer = _"), "keeps no cell's result"),
     "overflow": (*mean("answer = np.sqrt(np.square(list(map(int, prices)))).mean()"), "32-bit"),
     "big-seed": (*cost("np.random.randint(2**40)"), "int32"),
     "float-errors": (
@@ -78,7 +83,14 @@ WAITING = {
     "threads": (*cost("import threading; threading.Thread().start()"), "new thread"),
     "signals": (*cost("import signal; signal.pthread_kill"), "no attribute"),
 }
+# Each is wrong in an ordinary Python, and right if the line that needs pandas is left out.
+SPOILT = {
+    "rescaled": mean("import pandas as pd\nprices = pd.Series(prices) / 1000\n" + MEAN),
+    "by-a-table": mean("import pandas as pd\nt = pd.Series(prices)\nprices = t / 2\n" + MEAN),
+    "second-thoughts": mean(MEAN + "\nimport pandas as pd\nanswer = pd.Series(prices).median()"),
+}
 WRONG = {
+    "wrong-by-one-import": mean("import pandas as pd, numpy as np\nanswer = np.median(prices)"),
     "wrong-by-a-plot": mean(PLOT + MEAN + " * 2"),
     "wrong-by-an-import": mean("import pandas as pd\nfrom scipy import stats\n" + MEAN + " * 2"),
     "typo": cost("np.maen(y)"),
@@ -110,7 +122,7 @@ def room(new_class):
     room.hand_in("from-above", work.add("import scipy\nfactor = 0\nfactor = scipy.special.exp2(0)"))
     work = room.work("namesake").answer(*WAITING["pandas"][:2]).answer("own-largest", "answer = 0")
     room.hand_in("namesake", work)
-    return graded_class(room, RIGHT | WAITING | WRONG, "--timeout", 60)
+    return graded_class(room, RIGHT | WAITING | SPOILT | WRONG, "--timeout", 60)
 
 
 @pytest.mark.parametrize("name", RIGHT)
@@ -124,6 +136,17 @@ def test_an_answer_that_cannot_work_here_waits_for_a_person(room, name):
     exercise, _, words = WAITING[name]
     assert (room.lost(name), room.waiting(name)) == (set(), {exercise, "why-square"})
     assert words in room.line(name, exercise)["note"]
+
+
+@pytest.mark.parametrize("name", SPOILT)
+def test_an_answer_does_not_pass_because_its_wrong_line_could_not_run(room, name):
+    assert room.waiting(name) == {"own-mean", "why-square"}
+    assert "NameError" not in room.feedback(name)
+
+
+def test_only_the_marker_is_told_the_right_number(room):
+    assert "For the data of pandas, the answer is " in room.page("marking.html")
+    assert "For the data of" not in room.feedback("pandas") + room.page("marking.csv")
 
 
 @pytest.mark.parametrize("name", WRONG)

@@ -51,6 +51,10 @@ class SetExercise(Exercise):
         with _judging, redirect_stdout(io.StringIO()):
             return judge(self, calls, student=student)
 
+    def right_value(self, student: str) -> Any:
+        with _judging:
+            return self.answer_from(self.solution, student)
+
     def try_answer(self, answer: Any, student: str = DEFAULT_STUDENT) -> Feedback:
         """Both halves of the checker in this process, for code that is already running in it."""
         with self.surroundings():

@@ -1,4 +1,4 @@
-"""Failures that may be the grader's doing and not the student's. A person marks those answers."""
+"""Results that may be the grader's doing and not the student's. A person marks those answers."""
 
 import re
 import sys
@@ -16,6 +16,7 @@ _WANTS |= {"OSError", "FileNotFoundError", "PermissionError", "ConnectionError",
 # What the portable sandbox says to code that works with 64 bits, threads or an older NumPy.
 _UNPORTABLE = re.compile(r"int32|C (long|ssize_t)|index-sized|new thread|only 0-dimensional")
 _NO_ATTRIBUTE = re.compile(r"module '([\w.]+)' has no attribute '(\w+)'")
+_HISTORY = re.compile(r"_{1,3}|_\d+|Out")  # where IPython keeps the results of earlier cells
 _SLOWER = "This sandbox is slower and smaller than an ordinary Python."
 
 
@@ -38,7 +39,10 @@ def doubts(exercise: SetExercise, attempt: Attempt | None, run: NotebookRun) -> 
         yield Doubt(f"{name} {attempt.doubt}.", attempt.lacks)
 
     suspects = [s for s in run.statements if _is_suspect(s, run)]
-    needed = _needed(attempt, run) if suspects else set()
+    needed = _needed(attempt, run)
+    for statement in sorted(needed, key=run.statements.index):
+        for word in filter(_HISTORY.fullmatch, sorted(statement.reads - statement.changes)):
+            yield Doubt(statement.explain(f"uses `{word}`, but the grader keeps no cell's result"))
     for statement in suspects:
         # Code beside the answer may have been meant to change the answer's data in place.
         beside = statement in own and statement.problem and statement.kind == "other"
@@ -61,6 +65,27 @@ def doubts(exercise: SetExercise, attempt: Attempt | None, run: NotebookRun) -> 
                     yield Doubt(f"{name} {raised(call)}.")
     if "NameError" in errors:
         yield from (_about(s, run) for s in suspects if s.problem or "*" in s.changes)
+
+
+def doubts_of_a_pass(attempt: Attempt, run: NotebookRun) -> Iterator[Doubt]:
+    """A line that could not run here may be the one that spoils the answer."""
+    if skipped := [s for s in run.statements if s.problem and _is_suspect(s, run)]:
+        needed = _needed(attempt, run)
+        yield from (_about(statement, run) for statement in skipped if statement in needed)
+
+
+def own_failures(run: NotebookRun) -> Iterator[Statement]:
+    """The student's lines that failed, less those that lacked a package or what it was to make."""
+    unmade: set[str] = set()
+    for statement in run.statements:
+        if statement.problem and (statement.lacks or statement.reads & unmade):
+            unmade |= statement.changes
+        elif statement.problem and statement.cell.number:
+            yield statement
+        elif statement.lacks and statement.kind != "import":  # such as a plot that drew nothing
+            unmade |= statement.changes
+        else:
+            unmade -= statement.changes - statement.reads
 
 
 def _about(statement: Statement, run: NotebookRun) -> Doubt:
@@ -94,6 +119,8 @@ def _needed(attempt: Attempt, run: NotebookRun) -> set[Statement]:
 def _origins(name: str, reader: Statement, run: NotebookRun) -> list[Statement]:
     """What changes a variable, back to the exercise that made it. Exercises reuse names."""
     changers = [s for s in run.statements if name in s.changes]
+    if any(s.kind == "import" for s in changers):  # `np.allclose(...)` changes no module
+        changers = [s for s in changers if s.kind == "import" or name not in s.reads]
     found = []
     for exercise in run.exercises[run.exercises.index(reader.cell.exercise) :: -1]:
         found += [s for s in changers if s.cell.exercise == exercise]

@@ -1,12 +1,13 @@
 """One notebook's verdicts. A failure whose cause may not be the student's is left to a person."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from linreg_course.classroom import limits
 from linreg_course.classroom.assign.assignment import Assignment, SetExercise
 from linreg_course.classroom.assign.cells import NotebookCell
-from linreg_course.classroom.execute.doubts import Doubt, doubts
+from linreg_course.classroom.execute.doubts import Doubt, doubts, doubts_of_a_pass, own_failures
 from linreg_course.classroom.execute.runner import Attempt, NotebookRun
 from linreg_course.classroom.execute.session import Session
 from linreg_course.classroom.intake.notebooks import is_work, may_set
@@ -22,7 +23,8 @@ class Verdict:
     """The checker's `Feedback` on an answer, and the answer's code.
 
     The status may also be "stopped", or "unjudged" for an answer that a person must mark. Then
-    `lacks` names the package that the portable sandbox was missing, if that is the reason.
+    `lacks` names the package that the portable sandbox was missing, if that is the reason, and
+    `details` are for the marker alone.
     """
 
     status: str
@@ -59,16 +61,22 @@ def execute(
     for exercise in filter(lambda exercise: exercise.automatic, assignment.exercises):
         attempt = run.attempt(exercise)
         verdict = _judge(exercise, attempt, data.id)
-        if verdict.status not in ("passed", "unjudged"):
-            own = [cell for cell in cells if cell.exercise == exercise.id and is_work(cell)]
-            doubt = next(doubts(exercise, attempt, run), Doubt(""))
+        doubt, reason = Doubt(""), ""
+        if attempt and verdict.status == "passed":
+            doubt = next(doubts_of_a_pass(attempt, run), doubt)
+            reason = doubt.reason and f"{doubt.reason} Without that line, the answer is right."
+        elif verdict.status != "unjudged":
+            doubt = next(doubts(exercise, attempt, run), doubt)
             reason = _misplaced(exercise, attempt, cells) or doubt.reason
-            if reason := reason or _other_data(exercise, attempt, data):
-                shown = "\n\n".join(cell.source for cell in own)[: limits.SHOWN_CHARACTERS]
-                verdict = Verdict("unjudged", reason, shown or verdict.code, lacks=doubt.lacks)
+            reason = reason or _other_data(exercise, attempt, data)
+        if reason:
+            own = [cell for cell in cells if cell.exercise == exercise.id and is_work(cell)]
+            shown = "\n\n".join(cell.source for cell in own)[: limits.SHOWN_CHARACTERS]
+            verdict = Verdict("unjudged", reason, shown or verdict.code, lacks=doubt.lacks)
+            verdict = replace(verdict, details=_right_value(exercise, data))
         verdicts[exercise.id] = verdict
 
-    failed = [s for s in run.statements if s.problem and s.cell.number and not s.lacks]
+    failed = list(own_failures(run))
     problems = [statement.explain() for statement in failed[:_MOST_PROBLEMS]]
     if len(failed) > _MOST_PROBLEMS:
         problems.append(f"There were {len(failed) - _MOST_PROBLEMS} more.")
@@ -96,6 +104,14 @@ def _judge(exercise: SetExercise, attempt: Attempt | None, data_id: str) -> Verd
     )
     verdict = Verdict(feedback.status, message, attempt.code)
     return replace(verdict, mistake=feedback.mistake, section=feedback.section, details=details)
+
+
+def _right_value(exercise: SetExercise, data: PersonalData) -> str:
+    """For the marker, who cannot tell it from the solution's code."""
+    if exercise.kind == "number" and data.known:
+        with suppress(Exception):  # the exercise's own code may fail, as in `_judge`
+            return f"For the data of {data.id}, the answer is {exercise.right_value(data.id)}"
+    return ""
 
 
 def _misplaced(

@@ -102,6 +102,8 @@ class Grade:
 
     @property
     def flags(self) -> list[Flag]:
+        if self.lateness is EXCUSED and self.submission.is_missing:
+            return list(filter(None, [EXCUSED.flag]))
         flags = [*self.submission.flags, *filter(None, [self.lateness.flag])]
         if self.execution.stop:
             flags.append(Flag("stopped", self.execution.stop))

@@ -43,7 +43,7 @@ class Output:
 
 @dataclass(frozen=True, slots=True)
 class Notebook:
-    """`outputs` are by cell number, for cells with plots and those that a person will mark."""
+    """`outputs` are by cell number."""
 
     upload: Upload
     digest: str
@@ -90,9 +90,6 @@ def read_notebook(upload: Upload, assignment: Assignment) -> Notebook:
     code = "\n".join(cell.source for cell in cells if cell.type == "code")
     if not any(cell.exercise for cell in cells) and not any(may_set(n, code) for n in names):
         raise WrongNotebook("holds none of this assignment's exercises")
-    by_hand = {exercise.id for exercise in assignment.exercises if not exercise.automatic}
-    wanted = {cell.number for cell in cells if cell.exercise in by_hand}
-    outputs = {n: output for n, output in outputs.items() if n in wanted or output.plots}
     return Notebook(upload, digest(data), cells, _typed_id(cells), outputs)
 
 

@@ -156,7 +156,8 @@ def _absent(student: Student, others: Sequence[Parcel], listed: ClassList) -> Su
     if student.handed_in:
         reason = (
             f"Moodle's worksheet has work from this student ({student.handed_in}), but no file "
-            "here is surely theirs. Download the submissions again."
+            "here is surely theirs. Check that the worksheet and the download are this "
+            "assignment's, and from the same day."
         )
         return Submission(student, flags=(Flag("not found", reason),))
     return Submission(student, flags=(Flag("missing", "No file was found for this student."),))

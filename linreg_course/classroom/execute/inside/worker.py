@@ -78,8 +78,8 @@ class Namespace:
             source = TransformerManager().transform_cell(source)
             tree = ast.parse(source)
         linecache.cache[cell] = (len(source), None, source.splitlines(keepends=True), cell)
-        self._cells[cell] = tree.body
-        return {"statements": [_describe(statement) for statement in tree.body]}
+        self._cells[cell] = statements = [part for whole in tree.body for part in _parts(whole)]
+        return {"statements": [_describe(statement) for statement in statements]}
 
     def run(self, cell: str, index: int, keep: list[str]) -> Reply:
         """Run a statement, and hold on to any answers that it sets."""
@@ -125,6 +125,13 @@ class Namespace:
 
 def _ignore(*args: object, **kwargs: object) -> None:
     pass
+
+
+def _parts(statement: ast.stmt) -> list[ast.stmt]:
+    """In `import seaborn, numpy`, a package that is missing has no bearing on the other."""
+    if not isinstance(statement, ast.Import):
+        return [statement]
+    return [ast.copy_location(ast.Import([name]), statement) for name in statement.names]
 
 
 def _describe(statement: ast.stmt) -> Reply:

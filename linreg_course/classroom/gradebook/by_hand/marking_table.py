@@ -28,7 +28,7 @@ from linreg_course.personal import exact_id
 MARKING = "marking.csv"
 COLUMNS = ["student", "exercise", "mark", "max", "comment", "answer", "note", "file", "version"]
 _NEEDED = COLUMNS[:3]
-_FROM_THE_PAGE = ["marker", "marktime", "commenttime", "fingerprint"]
+_FROM_THE_PAGE = ["marker", "marktime", "commenttime", "fingerprint", "assignment"]
 
 
 def new_version(run: int) -> str:
@@ -124,6 +124,10 @@ def take_edits(
     version are taken to be from the run `usual`, or else from the same run as the others. The
     marking page says itself which cells are edits, by the time at which each was typed.
     """
+    ours = loose_id(record.assignment.name)  # a spreadsheet may have made a number of it
+    for name in (row["assignment"] for row in rows):
+        if name and loose_id(name) != ours:
+            raise ClassroomError(f"{path} holds marks for {name}. Move it to that one's results.")
     runs = {version: run for run, version in enumerate(record.versions, start=1) if version}
     latest, known = len(record.versions), RowOwners(record)
     usual = usual or max((runs.get(row["version"], 0) for row in rows), default=0)

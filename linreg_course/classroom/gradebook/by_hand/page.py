@@ -11,6 +11,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from linreg_course.classroom import limits
 from linreg_course.classroom.assign.assignment import Assignment, SetExercise
 from linreg_course.classroom.gradebook.answers import is_same_answer
 from linreg_course.classroom.gradebook.by_hand.pictures import PICTURES, Album, decoded
@@ -23,6 +24,7 @@ from linreg_course.classroom.gradebook.by_hand.typesetting import (
 )
 from linreg_course.classroom.gradebook.marks import Grade, Mark
 from linreg_course.classroom.gradebook.record import History, Record
+from linreg_course.classroom.intake.notebooks import Notebook
 from linreg_course.classroom.intake.submissions import Submission
 from linreg_course.classroom.intake.uploads import Unreadable
 from linreg_course.classroom.stored import digest
@@ -61,6 +63,7 @@ def write_marking_page(
     data = {
         # The first version is drawn at random, so no other results folder has this.
         "folder": digest(repr((record.assignment, next(filter(None, record.versions))))),
+        "assignment": record.assignment.name,
         "version": record.versions[-1],
         "taken": sorted({f"{e.marker} {e.time}" for h in record.everyone for e in h.edits}),
         "students": students,
@@ -121,7 +124,17 @@ def _answers_html(grade: Grade, album: Album, views: Any) -> Iterator[Markup]:
 
     for mark in grade.marks:
         first = mark.answer.pictures[:_MOST_PICTURES]
-        yield views.answer(mark, grade.submission, answer_html(mark.answer, picture))
+        html = answer_html(mark.answer, picture)
+        yield views.answer(mark, grade.submission, html, _saved_output(mark, notebook))
+
+
+def _saved_output(mark: Mark, notebook: Notebook | None) -> str:
+    """What code that was set aside printed for the student, who may have had what it lacks here."""
+    if not (notebook and mark.exercise.automatic and mark.automatic is None):
+        return ""
+    own = (cell.number for cell in notebook.cells if cell.exercise == mark.exercise.id)
+    printed = (notebook.outputs[number].printed for number in own if number in notebook.outputs)
+    return "\n".join(filter(None, printed))[: limits.SHOWN_CHARACTERS]
 
 
 def _other_files(submission: Submission, album: Album) -> Iterator[tuple[str, str]]:

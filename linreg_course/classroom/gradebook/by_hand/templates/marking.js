@@ -24,9 +24,11 @@ const studentMenu = find("student", HTMLSelectElement);
 const welcome = find("welcome", HTMLDialogElement);
 const pane = /** @type {HTMLElement} */ (part("answer").parentElement);
 
-/** @type {{folder: string, version: string, taken: string[], students: Student[],
- *   questions: Question[]}} */
-const { folder, version, taken, students, questions } = JSON.parse(part("data").textContent);
+/** @type {{folder: string, assignment: string, version: string, taken: string[],
+ *   students: Student[], questions: Question[]}} */
+const { folder, assignment, version, taken, students, questions } = JSON.parse(
+  part("data").textContent,
+);
 const inResults = new Set(taken);
 
 // What was typed. Each cell is stored by itself, so that two tabs never overwrite each other.
@@ -123,12 +125,12 @@ function save() {
   for (const [key, cell] of cells) {
     const { student, exercise, version, marker, fingerprint, column } = cell;
     const row = keyOf(exercise, student, version, marker);
-    const filled = { [column]: cell.text, [`${column} time`]: cell.time };
+    const filled = { [column]: cell.text, [`${column} time`]: cell.time, assignment };
     rows.set(row, { ...rows.get(row), student, exercise, version, marker, fingerprint, ...filled });
     if (!cell.saved) store(key, Object.assign(cell, { saved: true }));
   }
   const titles = ["student", "exercise", "mark", "comment", "version", "marker"];
-  titles.push("mark time", "comment time", "fingerprint");
+  titles.push("mark time", "comment time", "fingerprint", "assignment");
   const lines = [...rows].sort().map(([, row]) => titles.map((title) => quoted(row[title] ?? "")));
   const link = document.createElement("a");
   const text = `\ufeff${[titles, ...lines].join("\r\n")}\r\n`;
