@@ -42,27 +42,27 @@ def test_a_bad_choice_writes_nothing(command, tmp_path, words, cause):
 
 
 def test_a_private_exercise_that_cannot_be_passed_is_refused(command, tmp_path):
-    source = (PRIVATE / "own-mean.md").read_text().replace("prices.mean()", "price.mean()")
-    (tmp_path / "broken.md").write_text(source)
+    source = (PRIVATE / "own-mean.md").read_text("utf-8").replace("prices.mean()", "price.mean()")
+    (tmp_path / "broken.md").write_text(source, "utf-8")
     output = command("assign", "broken", "--private", tmp_path, "--out", tmp_path / "a", fails=True)
     assert "'broken' does not work. NameError" in output
 
 
 def test_a_solution_that_needs_the_instructors_file_is_refused(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("prices.csv").write_text("1\n2\n")
-    source = (PRIVATE / "own-largest.md").read_text()
+    Path("prices.csv").write_text("1\n2\n", "utf-8")
+    source = (PRIVATE / "own-largest.md").read_text("utf-8")
     source = source.replace("my_rng(student).uniform(1, 100, 3)", "np.loadtxt('prices.csv')")
-    Path("from-file.md").write_text(source)
+    Path("from-file.md").write_text(source, "utf-8")
     output = command("assign", "from-file", "--private", ".", "--out", "hw", fails=True)
     assert "prices.csv not found" in output
     assert not Path("hw").exists()
 
 
 def test_a_solution_that_returns_a_model_is_told_so(command, tmp_path):
-    source = (PRIVATE / "mend-spread.md").read_text()
+    source = (PRIVATE / "mend-spread.md").read_text("utf-8")
     model = "linreg.LinearRegression().fit(values[:, None], values)"
-    (tmp_path / "fit.md").write_text(source.replace("values.max() - values.min()", model))
+    (tmp_path / "fit.md").write_text(source.replace("values.max() - values.min()", model), "utf-8")
     output = command("assign", "fit", "--private", tmp_path, "--out", tmp_path / "a", fails=True)
     assert "gives a LinearRegression, and only numbers, text, arrays and tables" in output
 
@@ -131,9 +131,9 @@ def test_every_exercise_in_the_book_can_be_set_and_graded(new_class, command):
 
 def test_a_later_format_is_refused(command, homework, tmp_path):
     folder = shutil.copytree(homework, tmp_path / "hw1")
-    manifest = json.loads((folder / "assignment.json").read_text())
+    manifest = json.loads((folder / "assignment.json").read_text("utf-8"))
     assert manifest["format"] == 1
-    (folder / "assignment.json").write_text(json.dumps(manifest | {"format": 2}))
+    (folder / "assignment.json").write_text(json.dumps(manifest | {"format": 2}), "utf-8")
     output = command("grade", folder, folder / "student", "--out", tmp_path / "out", fails=True)
     assert "newer release" in output
 
@@ -148,9 +148,11 @@ def test_a_solution_that_the_portable_sandbox_cannot_run_is_checked_outside_it(
 
     (tmp_path / "own").mkdir()
     monkeypatch.chdir(tmp_path / "own")
-    Path("prices.csv").write_text("price\n1\n2\n")
-    source = (PRIVATE / "own-largest.md").read_text()
+    Path("prices.csv").write_text("price\n1\n2\n", "utf-8")
+    source = (PRIVATE / "own-largest.md").read_text("utf-8")
     reads = "__import__('pandas').read_csv('prices.csv').price.values"
-    Path("from-file.md").write_text(source.replace("my_rng(student).uniform(1, 100, 3)", reads))
+    Path("from-file.md").write_text(
+        source.replace("my_rng(student).uniform(1, 100, 3)", reads), "utf-8"
+    )
     output = command("assign", "from-file", "--private", ".", "--out", "b", fails=True)
     assert "No such file or directory: 'prices.csv'" in output

@@ -103,7 +103,7 @@ def test_a_private_repository_is_refused_though_the_instructor_can_sign_in(
             self.send_header("WWW-Authenticate", 'Basic realm="git"')
             self.end_headers()
 
-    (tmp_path / ".netrc").write_text("machine 127.0.0.1 login ann password s3cret\n")
+    (tmp_path / ".netrc").write_text("machine 127.0.0.1 login ann password s3cret\n", "utf-8")
     monkeypatch.setenv("HOME", str(tmp_path))
     with HTTPServer(("127.0.0.1", 0), Private) as server:
         threading.Thread(target=server.serve_forever).start()
@@ -188,6 +188,8 @@ def test_a_notebook_saved_by_colab_is_graded_the_same(command, repository, new_c
 
     for keep_tags in (True, False):
         for name, work in works.items():
-            (room.inbox / f"{name}.ipynb").write_text(as_colab_saves(work.notebook, keep_tags))
+            (room.inbox / f"{name}.ipynb").write_text(
+                as_colab_saves(work.notebook, keep_tags), "utf-8"
+            )
         room.grade()
         assert room.rows() == expected

@@ -29,7 +29,7 @@ def served(tmp_path, monkeypatch):
         wheel.writestr("tiny-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: tiny\nVersion: 1")
         wheel.writestr("tiny-1.dist-info/WHEEL", "Wheel-Version: 1.0")
     pins = [f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in paths]
-    (tmp_path / "pins").write_text("".join(pins))
+    (tmp_path / "pins").write_text("".join(pins), "utf-8")
     monkeypatch.setattr(downloading, "PINS", tmp_path / "pins")
 
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)

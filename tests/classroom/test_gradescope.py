@@ -49,7 +49,7 @@ class Container:
         users = [{"email": email, "id": 7, "name": "A Student"} for email in emails]
         due = {"due_date": "2020-01-01T00:00:00.000000-07:00"}
         metadata = {"created_at": "2026-10-01T09:00:00.0-07:00", "assignment": due, "users": users}
-        (self.root / "submission_metadata.json").write_text(json.dumps(metadata))
+        (self.root / "submission_metadata.json").write_text(json.dumps(metadata), "utf-8")
         settings |= {"AUTOGRADER_ROOT": str(self.root), "PATH": os.environ["PATH"]}
         self.process = subprocess.run(
             ["bash", "run_autograder"], cwd=self.root, env=settings, capture_output=True, text=True
@@ -161,7 +161,7 @@ def test_a_number_counts_only_for_a_submitters_data(container, typed, emails, sc
 )
 def test_with_no_notebook_the_student_is_told_why(container, name, words):
     if name:
-        (container.root / "submission" / name).write_text("print(1)")
+        (container.root / "submission" / name).write_text("print(1)", "utf-8")
     assert container.run() == {}
     assert words in container.results["output"]
     assert container.results["output_format"] == "text"
@@ -184,11 +184,11 @@ def test_packing_again_brings_partial_credit_and_no_late_penalty(assigned, comma
     folder = shutil.copytree(assigned[0], tmp_path / "hw1")
     rules = "deadline = 2020-01-01 17:00\ntime zone = UTC\nlate penalty = 10% a day\n"
     rules += "[handed in]\neveryone else = 2 days late\n[partial credit]\n"
-    (folder / "rules.txt").write_text(rules + "cost-function: missing-half")
+    (folder / "rules.txt").write_text(rules + "cost-function: missing-half", "utf-8")
     assert "line 7" in command("autograder", folder, fails=True)
-    (folder / "rules.txt").write_text(rules + "cost-function: missing-half = 75%")
+    (folder / "rules.txt").write_text(rules + "cost-function: missing-half = 75%", "utf-8")
     (folder / "results").mkdir()
-    (folder / "results" / "grades.csv").write_text("private")
+    (folder / "results" / "grades.csv").write_text("private", "utf-8")
     command("autograder", folder)
     container = Container(tmp_path / "autograder", folder)
     assert not list(container.root.glob("source/**/grades.csv"))

@@ -147,7 +147,7 @@ def test_an_edit_that_is_not_taken_is_said(graded, name, cells, said):
 
 
 def test_a_copy_that_cannot_be_read_is_not_passed_over(graded):
-    (graded.results / "notes.csv").write_text("to do\nsleep\n")
+    (graded.results / "notes.csv").write_text("to do\nsleep\n", "utf-8")
     assert "notes.csv is no copy of marking.csv" in graded.grade()
     (graded.results / "marking.ods").write_bytes(b"PK\x03\x04")
     assert "marking.ods" in graded.grade(fails=True)

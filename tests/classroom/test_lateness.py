@@ -187,7 +187,7 @@ def test_a_day_with_no_time_counts_if_the_time_cannot_matter(judge, day, penalty
 
 def test_a_table_of_times(judge, tmp_path):
     rows = ["2026/10/03 9:00:00 AM GMT+1,AL@example.org", "2026/09/30 9:00:00 AM,al@example.org"]
-    (tmp_path / "form.csv").write_text(os.linesep.join(["Timestamp,Email Address", *rows]))
+    (tmp_path / "form.csv").write_text(os.linesep.join(["Timestamp,Email Address", *rows]), "utf-8")
     rules = f"{DAILY}times = form.csv\n"
     assert judge(rules, "007.ipynb") == 20
     assert judge(f"{rules}[handed in]\n007 = on time", "007.ipynb") == 0

@@ -40,7 +40,7 @@ def first_run(new_class):
     work.cells[work.find("why-square")].attachments = {"a.jpg": {"image/jpeg": pasted}}
     room.hand_in("al/hw1", work)
     (room.inbox / "al" / "phone.jpg").write_bytes(photograph((3200, 2400), orientation=6))
-    (room.inbox / "al" / "sketch.svg").write_text(DRAWING)
+    (room.inbox / "al" / "sketch.svg").write_text(DRAWING, "utf-8")
     (room.inbox / "al" / "scan.pdf").write_bytes(b"%PDF")
     (room.inbox / "al" / "torn.png").write_bytes(b"\x89PNG\r\n")
     room.hand_in("bo", room.work("bo").answer("gradient", "import absent_package as gradient"))

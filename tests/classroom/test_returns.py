@@ -73,7 +73,7 @@ def room(new_class, tmp_path, monkeypatch):
     monkeypatch.setattr(grading, "execute_all", all_right)
     room = new_class()
     room.homework = shutil.copytree(room.homework, tmp_path / "hw1")
-    room.rules = lambda text: (room.homework / "rules.txt").write_text(text)
+    room.rules = lambda text: (room.homework / "rules.txt").write_text(text, "utf-8")
     room.outbox = room.results / "to-upload"
     return room
 

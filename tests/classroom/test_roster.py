@@ -141,5 +141,5 @@ def test_a_huge_table_is_refused(tmp_path, monkeypatch):
 def test_text_is_never_a_formula_and_comes_back_unchanged(tmp_path, text):
     path = tmp_path / "table.csv"
     write_table(path, [["name"], [text]])
-    assert "'" in path.read_text()
+    assert "'" in path.read_text("utf-8")
     assert read_table(path, {"name"})[0]["name"] == text

@@ -75,7 +75,7 @@ def test_a_starters_own_bug_earns_nothing():
 
 def test_an_exercises_rule_overrules_a_general_one_and_neither_exceeds_the_maximum(room):
     rules = "[partial credit]\ngradient: flipped-sign = 25%\nflipped-sign = 2 marks"
-    (room.homework / "rules.txt").write_text(rules)
+    (room.homework / "rules.txt").write_text(rules, "utf-8")
     credit = read_rules(room.homework, load_assignment(room.homework)).credit
     given = [credit[name, "flipped-sign"] for name in ("gradient", "cost-function", "mend-spread")]
     points = {e.id: e.points for e in load_assignment(room.homework).exercises}
@@ -133,7 +133,7 @@ def test_the_template_changes_nothing_and_its_examples_are_right(tmp_path, homew
 
 
 def test_rules_saved_under_another_name_are_not_passed_over(tmp_path, homework):
-    (tmp_path / "rules.txt.txt").write_text("deadline = 2026-10-01")
+    (tmp_path / "rules.txt.txt").write_text("deadline = 2026-10-01", "utf-8")
     with pytest.raises(ClassroomError, match="is not read"):
         read_rules(tmp_path, load_assignment(homework))
 

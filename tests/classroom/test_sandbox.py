@@ -74,7 +74,7 @@ def names_in(kit):
 
 
 def test_the_instructors_files_are_not_there(run, tmp_path):
-    (secret := tmp_path / "secret.txt").write_text("marks")
+    (secret := tmp_path / "secret.txt").write_text("marks", "utf-8")
     assert run(f"open({str(secret)!r})").startswith("FileNotFoundError")
     assert run(f"open({str(tmp_path / 'new.txt')!r}, 'w')").startswith("FileNotFoundError")
     assert list(tmp_path.iterdir()) == [secret]
@@ -105,7 +105,7 @@ def test_private_files_among_the_libraries_are_hidden(run, tmp_path, monkeypatch
     (tmp_path := tmp_path / "site-packages").mkdir()
     for name in ("hw1/inputs.json", "roster.csv", "linreg_course/bank.md", "library.py"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text("text")
+        (tmp_path / name).write_text("text", "utf-8")
     monkeypatch.syspath_prepend(tmp_path)
     private = [tmp_path / "hw1", tmp_path / "roster.csv", tmp_path.parent]
 
@@ -180,7 +180,7 @@ def test_deno_itself_refuses_all_that_the_sandbox_does(tmp_path):
     """A script of the test's own, started as the sandbox's is, and a worker that it starts."""
     (image := tmp_path / "an image, é").mkdir()
     (folder := tmp_path / "node_modules").mkdir()  # which Deno may read unasked
-    (secret := folder / "secret.json").write_text("{}")
+    (secret := folder / "secret.json").write_text("{}", "utf-8")
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
         address = "http://{}:{}/module.js".format(*server.getsockname())
@@ -226,7 +226,9 @@ assert os.stat("f").st_mode & 0o600 == 0o600"""
 @pytest.mark.parametrize("bwrap", ["absent", "refused"])
 def test_without_bubblewrap_the_portable_sandbox_is_used(new_class, tmp_path, monkeypatch, bwrap):
     if bwrap == "refused":
-        (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'bwrap: Permission denied' >&2\nexit 1\n")
+        (tmp_path / "bwrap").write_text(
+            "#!/bin/sh\necho 'bwrap: Permission denied' >&2\nexit 1\n", "utf-8"
+        )
         (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     room = new_class()

@@ -31,7 +31,7 @@ def test_only_what_has_changed_is_run_again(graded, tmp_path, monkeypatch):
     (tmp_path / "site-packages" / "newly_installed").mkdir(parents=True)
     monkeypatch.syspath_prepend(tmp_path / "site-packages")
     assert "Grading 3/3" in graded.grade()
-    (graded.results / "cache.json").write_text("{")
+    (graded.results / "cache.json").write_text("{", "utf-8")
     assert "Grading 3/3" in graded.grade()
 
 
@@ -77,7 +77,7 @@ def test_changed_points_are_said_to_everyone(graded):
     graded.grade()
     graded.homework = shutil.copytree(graded.homework, graded.folder / "hw1")
     path = graded.homework / "exercises" / "why-square.md"
-    path.write_text(path.read_text().replace("points = 3", "points = 2"))
+    path.write_text(path.read_text("utf-8").replace("points = 3", "points = 2"), "utf-8")
     said = "The handout says 3 for why-square, but it is marked out of 2."
     assert said in graded.grade().replace("`", "")
     assert said in graded.feedback("007")
@@ -100,7 +100,7 @@ def test_a_mark_saved_while_the_results_are_being_written_is_taken(graded, monke
 )
 def test_a_record_that_cannot_be_read_is_refused(graded, change, cause):
     path = graded.results / "record.json"
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | change), "utf-8")
     assert cause in graded.grade(fails=True)
 
 

@@ -101,7 +101,7 @@ def test_marks_and_rules_that_are_not_yet_taken_in(term):
     rules = (
         "deadline = 2026-10-01\ntime zone = UTC\nlate penalty = 50%\n[handed in]\n007 = 1 day late"
     )
-    (room.homework / "rules.txt").write_text(rules)
+    (room.homework / "rules.txt").write_text(rules, "utf-8")
     assert "have changed" in term.total(room.results, fails=True)
     room.grade(*room.options)
     rows = term.total(room.results)
@@ -148,7 +148,7 @@ def test_a_record_with_no_names_or_rules_still_opens(term):
     del record["rules"], record["rules_folder"]
     for snapshot in (s for history in record["students"] for s in history["snapshots"]):
         del snapshot["name"], snapshot["ids"]
-    (room.results / "record.json").write_text(json.dumps(record))
+    (room.results / "record.json").write_text(json.dumps(record), "utf-8")
     assert float(term.total(room.results)["007"]["total"]) == term.most - 1.5
     room.grade(*room.options)
     assert room.rows() == before

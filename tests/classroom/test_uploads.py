@@ -59,7 +59,7 @@ def test_a_broken_download_is_named(tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
 def test_a_link_to_another_students_work_is_not_followed(tmp_path):
-    (tmp_path / "ann.ipynb").write_text("{}")
+    (tmp_path / "ann.ipynb").write_text("{}", "utf-8")
     (tmp_path / "bob.ipynb").symlink_to("ann.ipynb")
     with open_uploads([tmp_path]) as [_, link], pytest.raises(Unreadable, match="link"):
         link.read()

@@ -18,10 +18,10 @@ def room(new_class):
     room.hand_in("libo_502_2_hw1", room.work("007").numbers_of("007"))
     room.hand_in("foxcy_503_3_hw1", room.work("009").answer("gradient"))
     room.hand_in("foxcy_503_4_hw1-1", room.work("9"))
-    (room.inbox / "foxcy_503_5_hw1-2.ipynb").write_text("{")
-    (room.inbox / "orred_505_6_hw1.pdf").write_text("%PDF")
+    (room.inbox / "foxcy_503_5_hw1-2.ipynb").write_text("{", "utf-8")
+    (room.inbox / "orred_505_6_hw1.pdf").write_text("%PDF", "utf-8")
     room.hand_in("Stranger Sam_77_assignsubmission_file/hw1", room.work("555"))
-    (room.inbox / "notes.txt").write_text("")
+    (room.inbox / "notes.txt").write_text("", "utf-8")
     room.grade("--roster", room.folder / "roster.csv")
     return room
 
@@ -122,7 +122,9 @@ def test_a_solution_that_fails_on_one_students_data_leaves_the_mark_to_a_person(
     room.hand_in("bob")
     room.homework = shutil.copytree(room.homework, room.folder / "hw1")
     path = room.homework / "exercises" / "own-largest.md"
-    path.write_text(path.read_text().replace("max()", "max() * {'ann': 1}[student]"))
+    path.write_text(
+        path.read_text("utf-8").replace("max()", "max() * {'ann': 1}[student]"), "utf-8"
+    )
     room.grade()
     assert [row["own-largest"] for row in room.rows()] == ["1", ""]
     assert room.row("bob")["status"] == "unjudged; to mark"
@@ -131,7 +133,9 @@ def test_a_solution_that_fails_on_one_students_data_leaves_the_mark_to_a_person(
 def test_what_students_write_stays_text(new_class):
     room = new_class()
     markup = "<script>alert(1)</script>"
-    (room.folder / "roster.csv").write_text(f"id,name\n=1+1,{markup}\n../up,B\n.._up,C\nnul,D\n")
+    (room.folder / "roster.csv").write_text(
+        f"id,name\n=1+1,{markup}\n../up,B\n.._up,C\nnul,D\n", "utf-8"
+    )
     work = room.work(f"\\x1b[2J{markup}").answer("why-square", f"=cmd|{markup}")
     work.answer("gradient", f"def gradient(*a):\n    raise ValueError('`{markup}`\\ud800')")
     room.hand_in("=1+1", work)

@@ -1,10 +1,11 @@
 // Deno runs this in an image's folder. With no arguments, it starts Python and prints its memory.
 // Given the limits on files, it restores that memory and runs the worker.
-// @ts-nocheck: Pyodide's internals have no types, and its files are there only in an image.
 
 import createModule from "./pyodide.asm.mjs";
 
-const { args, exit, permissions, readFileSync, stdin, stdout, stderr } = Deno;
+/** @type {any} */
+const scope = globalThis;
+const { args, exit, permissions, readFileSync, stdin, stdout, stderr } = scope.Deno;
 const [fileLimit, diskLimit, openLimit] = args.map(Number);
 const memory = args.length ? readFileSync("memory") : undefined;
 const PACKAGES = "/lib/site-packages";
@@ -12,20 +13,23 @@ const ERRNO = { EFBIG: 22, ENOSPC: 51, EPERM: 63 }; // Emscripten's numbers
 
 // Pyodide is to see a browser's worker, on every system, and so load none of Node's modules.
 for (const name of ["Deno", "process", "Worker", "caches", "localStorage", "sessionStorage"]) {
-  delete globalThis[name];
+  delete scope[name];
 }
-globalThis.WorkerGlobalScope = Object;
+scope.WorkerGlobalScope = Object;
 Object.defineProperty(globalThis, "location", { value: new URL(import.meta.url) });
 
+/** @param {{writeSync(bytes: Uint8Array): number}} stream @param {Uint8Array} bytes */
 function writeAll(stream, bytes) {
   for (let done = 0; done < bytes.length; ) done += stream.writeSync(bytes.subarray(done));
   return bytes.length;
 }
 
 /** Pyodide's snapshot leaves out files and compiled libraries. Loaded at the same point in every
- * run, the libraries land at the addresses that the saved memory expects. */
+ * run, the libraries land at the addresses that the saved memory expects.
+ * @param {any} module */
 function install(module) {
   const contents = readFileSync("files");
+  /** @type {[string, number][]} */
   const sizes = JSON.parse(new TextDecoder().decode(readFileSync("files.json")));
   let start = 0;
   for (const [name, size] of sizes) {
@@ -40,17 +44,20 @@ function install(module) {
   if (memory) module.growMemory(memory.length);
 }
 
+/** @param {any} owner @param {string} name @param {(...values: any[]) => void} check */
 function before(owner, name, check) {
   const method = owner[name];
-  owner[name] = (...values) => {
+  owner[name] = (/** @type {any[]} */ ...values) => {
     check(...values);
     return method(...values);
   };
 }
 
-/** Refuse what the other sandbox refuses, with the same errors. The disk is Deno's memory. */
+/** Refuse what the other sandbox refuses, with the same errors. The disk is Deno's memory.
+ * @param {any} module */
 function setLimits({ FS, MEMFS, SOCKFS }) {
   let used = 0;
+  /** @param {{counted?: number}} node @param {number} size */
   function reserve(node, size) {
     const more = size - (node.counted ?? 0);
     if (size > fileLimit) throw new FS.ErrnoError(ERRNO.EFBIG);
@@ -81,7 +88,7 @@ async function main() {
     _sysExecutable: "/python",
     _makeSnapshot: !memory,
     _loadSnapshot: memory,
-    createPyodideModule: (settings) =>
+    createPyodideModule: (/** @type {object} */ settings) =>
       createModule(Object.assign(settings, { onRuntimeInitialized: () => install(settings) })),
   });
   permissions.revokeSync({ name: "read" });
@@ -89,10 +96,10 @@ async function main() {
     pyodide.runPython("import linreg_course.wasm as wasm; wasm.prepare()");
     return writeAll(stdout, pyodide.makeMemorySnapshot());
   }
-  pyodide.setStdin({ read: (bytes) => stdin.readSync(bytes) ?? 0 });
-  pyodide.setStdout({ write: (bytes) => writeAll(stdout, bytes) });
+  pyodide.setStdin({ read: (/** @type {Uint8Array} */ bytes) => stdin.readSync(bytes) ?? 0 });
+  pyodide.setStdout({ write: (/** @type {Uint8Array} */ bytes) => writeAll(stdout, bytes) });
   setLimits(pyodide._module);
-  for (const name of Object.keys(console)) console[name] = () => {}; // nobody empties that pipe
+  for (const name of Object.keys(console)) scope.console[name] = () => {}; // nobody empties that pipe
   pyodide.runPython("import linreg_course.wasm as wasm; wasm.main()");
 }
 
@@ -100,6 +107,9 @@ try {
   await main();
   exit(0); // Pyodide leaves Deno waiting for messages
 } catch (error) {
-  writeAll(stderr, new TextEncoder().encode(`${String(error.message ?? error).slice(-1000)}\n`));
+  writeAll(
+    stderr,
+    new TextEncoder().encode(`${String(Object(error).message ?? error).slice(-1000)}\n`),
+  );
   exit(1);
 }
