@@ -71,7 +71,7 @@ lint: $(READY) ## check the style and the types, of the Python and the JavaScrip
 	npm run --silent lint
 
 refresh: $(READY) ## regenerate the exercises and store fresh outputs in the notebooks
-	$(BIN)/python tools/make_edition.py
+	$(BIN)/python -m book_site.contents
 	$(BIN)/python tools/make_exercises.py
 	$(BIN)/python tools/refresh.py $(NOTEBOOKS)
 

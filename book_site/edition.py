@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
 
+from book_site.contents import EDITION, edition
 from linreg_course.exercises.book import CODE, PUBLISHED, chapters, find_chapter, renumbered
 from linreg_course.exercises.catalogue import bank
-from tools.make_edition import EDITION, ROOT, edition
 
 LINK = re.compile(
     rf"{CODE}|\[(?P<text>[^\[\]]*)\]\((?P<to>[\w./-]+)\.(?:ipynb|md)(?:#[^)\s]*)?\)", re.DOTALL
@@ -46,7 +46,8 @@ def for_edition(markdown: str, page: str, pages: set[str]) -> str:
 
 
 def check_is_current(app: Sphinx) -> None:
-    if (ROOT / EDITION).read_text("utf-8") != edition():
+    copy = Path(app.srcdir, EDITION)
+    if copy.exists() and copy.read_text("utf-8") != edition(Path(app.srcdir)):
         raise ConfigError("The chapters or their titles have changed. Run `make refresh` first.")
 
 

@@ -1,4 +1,4 @@
-"""Made by tools/make_edition.py from _toc.yml. Make changes there, and run `make refresh`."""
+"""Made by book_site/contents.py from _toc.yml. Make changes there, and run `make refresh`."""
 
 # ruff: noqa: E501, RUF100
 # fmt: off

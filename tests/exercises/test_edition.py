@@ -10,11 +10,12 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from book_site import contents
 from linreg_course.classroom.assign.assignment import new_assignment, save_assignment
 from linreg_course.exercises.parser import read_exercise
 from tests.book.contents import ROOT
 from tests.exercises.manual import FUNCTION
-from tools import make_edition, make_exercises
+from tools import make_exercises
 
 KEPT = [
     "01-model",
@@ -44,7 +45,7 @@ def edition(tmp_path_factory):
     folder = tmp_path_factory.mktemp("edition")
     write_book(folder, KEPT)
     shutil.copytree(ROOT / "linreg_course", folder / "linreg_course")
-    (folder / make_edition.EDITION).write_text(make_edition.edition(folder), "utf-8")
+    (folder / contents.EDITION).write_text(contents.edition(folder), "utf-8")
     (folder / "private").mkdir()
     (folder / "private" / "own-miss.md").write_text(OWN, "utf-8")
     stored = [
@@ -73,9 +74,7 @@ print(json.dumps({expression}))"""
 
 def test_the_package_and_the_list_of_sets_follow_the_table_of_contents():
     toc = (ROOT / "_toc.yml").read_text("utf-8")
-    assert (ROOT / make_edition.EDITION).read_text("utf-8") == make_edition.edition(), (
-        "make refresh"
-    )
+    assert (ROOT / contents.EDITION).read_text("utf-8") == contents.edition(), "make refresh"
     assert make_exercises.with_sets(toc) == toc, "make refresh"
     assert {path.stem for path in ROOT.glob("exercises/*/*.ipynb")} == set(make_exercises.sets())
 
@@ -138,7 +137,7 @@ def test_the_sites_links_are_renumbered_and_those_to_dropped_pages_undone(editio
 def test_a_faulty_table_of_contents_is_refused(tmp_path):
     write_book(tmp_path, ["02-cost", "09-cost"])
     with pytest.raises(ValueError, match="two chapters called 'cost'"):
-        make_edition.edition(tmp_path)
+        contents.edition(tmp_path)
     (tmp_path / "chapters" / "09-cost.ipynb").unlink()
     with pytest.raises(ValueError, match="chapters/09-cost, and there is no such"):
-        make_edition.edition(tmp_path)
+        contents.edition(tmp_path)

@@ -8,6 +8,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from linreg_course import load_exercises
 from tests.book.contents import ROOT, outputs, read, text_of
 from tests.site.browsing import choose, unavailable, wait_for_kernel
 
@@ -116,10 +117,20 @@ def test_an_assignment_can_be_uploaded_and_run(site, visit, tmp_path):
     expect(run_first_cell(page, RIGHT)).to_contain_text("Passed: cost-function")
 
 
+def code_that_needs_only_numpy(notebook):
+    elsewhere = [f"`{exercise.id}`" for exercise in load_exercises().values() if exercise.needs]
+    runs_here = True
+    for cell in read(notebook).cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+            runs_here = not any(name in cell.source for name in elsewhere)
+        elif cell.cell_type == "code" and runs_here:
+            yield cell
+
+
 def test_every_solution_passes_in_the_browser_with_the_same_numbers(site, visit, tmp_path):
     """The browser's NumPy is a 32-bit build of another version. Marks must not depend on that."""
     notebooks = [ROOT / "exercises" / "solutions" / name for name in IN_THE_BROWSER]
-    cells = [cell for path in notebooks for cell in read(path).cells if cell.cell_type == "code"]
+    cells = [cell for path in notebooks for cell in code_that_needs_only_numpy(path)]
     code = RUN_SOLUTIONS.format(
         sources=[cell.source for cell in cells],
         printed="".join(out.text for out in outputs(cells) if out.get("name") == "stdout"),

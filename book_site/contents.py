@@ -12,7 +12,7 @@ import yaml
 ROOT = Path(__file__).resolve().parents[1]
 EDITION = Path("linreg_course", "exercises", "edition.py")
 HEAD = '''\
-"""Made by tools/make_edition.py from _toc.yml. Make changes there, and run `make refresh`."""
+"""Made by book_site/contents.py from _toc.yml. Make changes there, and run `make refresh`."""
 
 # ruff: noqa: E501, RUF100
 # fmt: off
