@@ -102,7 +102,7 @@ def _downhill(factor: Factor, rows: Rows, theta: Pair, penalty: float, share: fl
     high, low = basis.unshift_exactly(theta) if quick else theta
     mix = Pair(np.append(-high, 1), np.append(-low, 0))
     of_block = (lambda b: _quickly(b, mix, lengths)) if quick else lambda b: _exactly(b, mix)
-    parts, squares = zip(*rows.map(of_block), strict=True)
+    parts, squares = zip(*rows.map(of_block, copies=2), strict=True)  # values are cut in two
     high, low = (part[:-1] for part in reduce(add, parts))
     if penalty:
         slopes = Pair(*(np.ldexp(part[first:], -basis.slope_exponents) for part in theta))

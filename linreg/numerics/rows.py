@@ -77,9 +77,9 @@ class Rows:
             return product(self.columns(keep_sparse=True))
         return reduce(np.add, self.map(lambda block: product(block.columns()), tall=True))
 
-    def map(self, work: Callable, tall: bool = False) -> Iterator:
+    def map(self, work: Callable, tall: bool = False, copies: int = 1) -> Iterator:
         """The result of `work` on each block in turn. A tall block is larger than its factor."""
-        return map_blocks(lambda block: work(self[block]), len(self), self.basis.size + 1, tall)
+        return map_blocks(lambda i: work(self[i]), len(self), copies * (self.basis.size + 1), tall)
 
 
 def _block_length(width: int, tall: bool) -> int:
