@@ -1,5 +1,6 @@
 """`grade`: from a pile of submissions, through intake and execution, to the gradebook."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -110,7 +111,7 @@ def grade(
             state, archive = destination.state(), destination.next_archive
             record, notices = destination.read()
             record = replace(record, book_url=book_url or record.book_url)
-            record = replace(record, rules_folder=str(folder.resolve()), rules=edition)
+            record = replace(record, rules_folder=_way(out, folder), rules=edition)
             linked = replace(assignment, book_url=record.book_url or assignment.book_url)
             with suppress(EditedMeanwhile):
                 with destination.replacing(state) as draft:
@@ -124,9 +125,16 @@ def grade(
 
 
 def _check_nobody_is_left_out(record: Record, submissions: Sequence[Submission], out: Path) -> None:
-    if gone := left_out(record, submissions):
+    if losses := left_out(record, submissions):
+        who = "; and for ".join(f"{len(ids)} {loss}: {few(ids)}" for loss, ids in losses.items())
         raise ClassroomError(
-            f"{out} has grades for {len(gone)} whose latest notebooks are not here: "
-            f"{few(gone)}. Nothing was changed. "
-            "Name every download, or pass --allow-fewer."
+            f"{out} has grades for {who}. Nothing was changed. Name the roster and every "
+            "download, the oldest first, or pass --allow-fewer."
         )
+
+
+def _way(start: Path, end: Path) -> str:
+    """A path that still holds when the whole course is copied or moved."""
+    with suppress(ValueError):  # there is none between two of Windows's drives
+        return Path(os.path.relpath(end.resolve(), start.resolve())).as_posix()
+    return str(end.resolve())

@@ -48,6 +48,13 @@ def name_forms(name: str) -> set[str]:
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 
+def may_be_one(first: str, second: str) -> bool:
+    """Whether two names have a word in common, even if one is run together, as Canvas's are."""
+    one, other = name_words(first), name_words(second)
+    pairs = ((one, "".join(other)), (other, "".join(one)))
+    return not (one and other) or any(word in name for words, name in pairs for word in words)
+
+
 def few(ids: Sequence[str], most: int = 5) -> str:
     """The first of some ids, for a message.
 

@@ -289,3 +289,12 @@ def test_a_growing_list_of_marks_gives_no_old_mark_to_a_new_answer(graded):
     graded.save(marked(rows, "zoë", mark="2"), "ana.csv")
     graded.grade()
     assert marks(graded) == ["", "2"]
+
+
+def test_a_mark_withdrawn_in_a_page_that_stayed_open_is_said(graded):
+    row = {key: graded.line("007")[key] for key in ("student", "exercise", "version")}
+    graded.save([row | {"marker": "Ana", "mark": "2", "mark time": "1"}], "marking-ana.csv")
+    graded.grade()
+    graded.save([row | {"marker": "Ana", "mark": "", "mark time": "2"}], "marking-ana.csv")
+    assert "the mark of 2 was emptied" in graded.grade()
+    assert graded.row("007")["why-square"] == ""

@@ -234,3 +234,15 @@ def test_a_mistyped_rule_is_refused(judge, rules, cause):
     with pytest.raises(ClassroomError) as error:
         judge(rules, "007.ipynb")
     assert cause in str(error.value)
+
+
+@pytest.mark.parametrize("who", ["007", "everyone else"])
+def test_days_late_do_not_say_from_which_deadline(judge, who):
+    rules = f"[extensions]\n007 = 2026-10-04 17:00\n[handed in]\n{who} = "
+    assert judge(f"{DAILY}{rules}2 days late", "007.ipynb") is None
+    assert "either deadline" in judge.flag.reason
+    assert judge(f"{DAILY}{rules}on time", "007.ipynb") == 0
+    assert judge(f"{DAILY}{rules}2026-10-05 09:00", "007.ipynb") == 10
+    assert judge(f"{DAILY}{rules}8 days late", "007.ipynb") == 50
+    assert "settle" not in judge.flag.reason
+    assert judge(f"{FLAT}{rules}4 days late", "007.ipynb") == 20

@@ -181,3 +181,54 @@ def test_forgetting_the_late_download_does_not_undo_a_resubmission(graded):
     assert graded.lost("zoë") == set()
     graded.grade("--allow-fewer")
     assert graded.lost("zoë") == {"gradient"}
+
+
+def test_downloads_of_one_time_cannot_be_swapped_unasked(graded):
+    again = shutil.copytree(graded.inbox, graded.folder / "again")
+    os.utime(path := graded.hand_in("zoë"), (10**9, 10**9))
+    os.utime(again / path.name, (10**9, 10**9))
+    graded.inbox, again = again, graded.inbox
+    graded.grade()
+    graded.grade(again)
+    assert "zoë.ipynb from inbox seems the newest" in graded.feedback("zoë")
+    graded.inbox, again = again, graded.inbox
+    assert "earlier notebooks now come last: zoë" in graded.grade(again, fails=True)
+    assert graded.lost("zoë") == set()
+
+
+ROSTER = "id,name,email\n007,Ann Lee,al@example.org\nzoë,Zoë Fox,\n0012,Ida Ray,ir@example.org\n"
+
+
+@pytest.mark.parametrize("handed_in", ["", "0012.pdf", "0012.ipynb"])
+@pytest.mark.parametrize(
+    ("row", "new_id"),
+    [
+        ("12,Ida Ray,", "12"),
+        ("000012,Ida Ray,", "000012"),
+        (",Ida Ray,ir@example.org", "ir@example.org"),
+        ("s99,Ida Ray,ir@example.org", "s99"),
+    ],
+)
+def test_hand_marks_follow_a_student_who_has_no_notebook(graded, handed_in, row, new_id):
+    if handed_in:
+        (graded.inbox / handed_in).write_bytes(b"%PDF-1.4")
+    graded.grade(*graded.roster(ROSTER))
+    graded.mark("0012", mark="2", comment="Came by email.")
+    graded.grade(*graded.roster(ROSTER))
+    for path in graded.inbox.glob("0012.*"):
+        path.rename(path.with_stem(new_id))
+    graded.grade(*graded.roster(ROSTER.replace("0012,Ida Ray,ir@example.org", row)))
+    assert graded.row(new_id)["why-square"] == "2"
+    assert "Came by email." in graded.feedback(new_id)
+
+
+@pytest.mark.parametrize("row", ["", "12,Bo Li,bl@example.org"])
+def test_hand_marks_are_not_dropped_unasked_or_given_to_another(graded, row):
+    graded.grade(*graded.roster(ROSTER))
+    graded.mark("0012", mark="2")
+    options = graded.roster(ROSTER.replace("0012,Ida Ray,ir@example.org", row))
+    assert "hand marks, but would have no row: 0012" in graded.grade(*options, fails=True)
+    graded.grade(*options, "--allow-fewer")
+    assert "2" not in [row["why-square"] for row in graded.rows()]
+    graded.grade(*graded.roster(ROSTER))
+    assert graded.row("0012")["why-square"] == "2"

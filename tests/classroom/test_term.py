@@ -166,3 +166,29 @@ def test_mistakes_on_the_command_line(term):
         before = term.out.read_bytes()
         assert "Choose another --out" in term.total(results, fails=True)
         assert term.out.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("rules.txt", "50%", "20%"),
+        ("times.csv", "10-02", "10-01"),
+        ("exercises/why-square.md", "points = 3", "points = 4"),
+    ],
+)
+def test_a_change_is_seen_in_a_copy_of_the_whole_course(term, tmp_path, name, old, new):
+    room = term.add("hw1", {"007": "3"})
+    room.homework = shutil.copytree(room.homework, room.folder / "hw1")
+    rules = "deadline = 2026-10-01\ntime zone = UTC\nlate penalty = 50%\ntimes = times.csv"
+    (room.homework / "rules.txt").write_text(rules, "utf-8")
+    (room.homework / "times.csv").write_text("id,handed in\n007,2026-10-02 09:00", "utf-8")
+    room.grade(*room.options)
+    copy = room.copy(tmp_path / "copy")
+    assert term.total(copy.results)["007"]["percent"] == "50"
+    path = copy.folder / "hw1" / name
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    assert "have changed" in term.total(copy.results, fails=True)
+    assert term.total(room.results)["007"]["percent"] == "50"
+    shutil.rmtree(room.homework)
+    term.total(room.results)
+    assert "would go unseen" in term.output

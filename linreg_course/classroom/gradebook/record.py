@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from linreg_course.classroom.ids import IdIndex, may_be_one
 from linreg_course.classroom.intake.submissions import Submission
 from linreg_course.personal import exact_id
 
@@ -102,7 +103,7 @@ class Record:
     taken
         Fingerprints of the tables that the last run found, and so need not be read again.
     rules_folder, rules
-        Where the last run found its rules, and their fingerprint.
+        The way from the results to the assignment, and a fingerprint of its rules and points.
     """
 
     format: int
@@ -137,6 +138,20 @@ def successors(histories: Sequence[History], submissions: Sequence[Submission]) 
             by_label[label].append(place)
         for file in submission.files:
             by_file[str(file.upload.path), file.identity].append(place)
+    # A student with no notebook can be followed only by their ids, less any zeros that were lost.
+    known = {exact_id(history.latest.id) for history in histories}
+    renamed = {
+        p: s.student for p, s in enumerate(submissions) if exact_id(s.student.id) not in known
+    }
+    by_new_id = IdIndex((student.id, place) for place, student in renamed.items())
+    by_alias = IdIndex((alias, p) for p, student in renamed.items() for alias in student.aliases)
+
+    def under_another_id(old: Snapshot) -> list[int]:
+        found = by_alias.owners(old.id)
+        for text in old.ids:
+            found |= (by_alias if "@" in text else by_new_id).owners(text)
+        alike = [place for place in found if may_be_one(old.name, renamed[place].name)]
+        return alike if len(alike) == 1 else []
 
     def follow(old: Snapshot) -> list[int]:
         same_id = [by_id[key]] if (key := exact_id(old.id)) in by_id else []
@@ -148,7 +163,8 @@ def successors(histories: Sequence[History], submissions: Sequence[Submission]) 
             return still_here + same_file
         if len(same_work) == 1 and not still_here:
             return same_work
-        return same_id or by_file.get((old.file, old.digest)) or by_label.get(key, [])
+        same_name = by_file.get((old.file, old.digest)) or by_label.get(key)
+        return same_id or same_name or under_another_id(old)
 
     return [follow(history.latest) for history in histories]
 

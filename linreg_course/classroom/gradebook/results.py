@@ -34,22 +34,22 @@ from linreg_course.classroom.intake.submissions import Submission
 from linreg_course.classroom.tables import write_table
 
 
-def left_out(record: Record, submissions: Sequence[Submission]) -> list[str]:
-    """The students who were graded last time, and whose latest work is not among these."""
-
-    def is_a_step_back(submission: Submission, history: History) -> bool:
-        graded = {(old.digest, old.modified) for old in history.snapshots if old.digest}
-        return not submission.files or (submission.digest, submission.modified) in graded
-
-    heirs = successors(record.everyone, submissions)
+def left_out(record: Record, submissions: Sequence[Submission]) -> dict[str, list[str]]:
+    """The students who would lose something that the last run had, by what it is."""
     here = {file.identity for submission in submissions for file in submission.files}
-    return [
-        history.latest.id
-        for history, places in zip(record.students, heirs, strict=False)
-        if history.latest.file
-        and history.latest.digest not in here
-        and all(is_a_step_back(submissions[place], history) for place in places)
-    ]
+    losses = defaultdict(list)
+    heirs = successors(record.everyone, submissions)
+    for history, places in zip(record.students, heirs, strict=False):
+        last, now = history.latest, [submissions[place] for place in places]
+        graded = {(old.digest, old.modified) for old in history.snapshots if old.digest}
+        earlier = [s for s in now if (s.digest, s.modified) in graded and s.digest != last.digest]
+        if last.file and last.digest not in here and all(s in earlier or not s.files for s in now):
+            losses["whose latest notebooks are not here"].append(last.id)
+        elif any(s.modified == last.modified for s in earlier):
+            losses["whose earlier notebooks now come last"].append(last.id)
+        elif not now and any(edit.text for edit in history.edits):
+            losses["who have hand marks, but would have no row"].append(last.id)
+    return losses
 
 
 def write_tables(

@@ -11,7 +11,7 @@ from linreg_course.classroom.gradebook.folder import ResultsFolder
 from linreg_course.classroom.gradebook.grades_table import GRADES, check_grades, read_grades
 from linreg_course.classroom.gradebook.record import RECORD, History, Record, Snapshot
 from linreg_course.classroom.gradebook.rules import rules_fingerprint
-from linreg_course.classroom.ids import IdIndex, loose_id, name_words
+from linreg_course.classroom.ids import IdIndex, loose_id, may_be_one
 from linreg_course.classroom.tables import as_number, number, read_table, write_table
 from linreg_course.personal import exact_id
 
@@ -55,14 +55,18 @@ def read_part(path: Path, weight: float | None) -> Part:
     if not (path / RECORD).is_file():
         raise ClassroomError(f"{path} holds no results. Name the --out of `linreg-course grade`.")
     record, _ = ResultsFolder.found_at(path).read()
-    rules = Path(record.rules_folder)
-    if record.rules_folder and rules.is_dir() and rules_fingerprint(rules) != record.rules:
-        raise ClassroomError(f"The rules in {rules} have changed. Grade {path} again first.")
+    rules, notices = (path / record.rules_folder).resolve(), []
+    if not rules.is_dir():
+        notices.append(f"{rules} has moved, so a change to its rules would go unseen.")
+    elif record.rules_folder and rules_fingerprint(rules) != record.rules:
+        raise ClassroomError(
+            f"The rules or exercises in {rules} have changed. Grade {path} again first."
+        )
     cells = _cells(record, path)
     if not (most := as_number(cells[0].get("max", ""))):
         raise ClassroomError(f"{path} does not say what its marks are out of. Grade it again.")
     entries = [_entry(h, row, record) for h, row in zip(record.students, cells, strict=True)]
-    notices = check_grades(record, path / GRADES) if (path / GRADES).exists() else []
+    notices += check_grades(record, path / GRADES) if (path / GRADES).exists() else []
     return Part(record.assignment.name, most, most if weight is None else weight, entries, notices)
 
 
@@ -185,7 +189,7 @@ def _join(
         alike = (
             (n, who) for n, s, e, who in known if not (sure.isdisjoint(e) and every.isdisjoint(s))
         )
-        fits.append({n for n, who in alike if _may_be_one(entry.who, who)})
+        fits.append({n for n, who in alike if may_be_one(entry.who.name, who.name)})
     rivals, rest = Counter(n for found in fits for n in found), []
     for entry, found in zip(entries, fits, strict=True):
         if len(found) == 1 and rivals[min(found)] == 1:
@@ -193,10 +197,3 @@ def _join(
         else:
             rest.append(entry)
     return rest
-
-
-def _may_be_one(first: Snapshot, second: Snapshot) -> bool:
-    """Whether the names have a word in common, even if one is run together, as Canvas's are."""
-    one, other = name_words(first.name), name_words(second.name)
-    pairs = ((one, "".join(other)), (other, "".join(one)))
-    return not (one and other) or any(word in name for words, name in pairs for word in words)

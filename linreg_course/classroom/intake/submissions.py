@@ -262,8 +262,10 @@ def _submission(
         found.append(Flag("blank", " ".join([blank, *reasons])))
     else:
         if others := [f.upload for f in parcel.files if f.upload.is_notebook and f is not chosen]:
-            note = f"`{chosen.upload.path}` seems the newest with work in it, and was graded; not"
-            found.append(Flag("duplicate", " ".join([note, f"{_files(others)}.", *reasons])))
+            alike = any(other.path == chosen.upload.path for other in others)
+            graded, rest = _files([chosen.upload], alike), _files(others, alike)
+            note = f"{graded} seems the newest with work in it, and was graded; not {rest}."
+            found.append(Flag("duplicate", " ".join([note, *reasons])))
         if personal and data.id != typed:
             given = f"The id `{typed}` is not this student's" if typed else "No id was typed"
             note = f"{given}, so the notebook was run with the data of `{data.id}`."
@@ -278,8 +280,9 @@ def _may_hold_an_answer(upload: Upload) -> bool:
     return upload.media_type.startswith("image/") or suffix in (".pdf", ".docx", ".odt", ".heic")
 
 
-def _files(uploads: Sequence[Upload]) -> str:
-    return ", ".join(f"`{upload.path}`" for upload in uploads[:_MOST_LISTED])
+def _files(uploads: Sequence[Upload], with_source: bool = False) -> str:
+    names = (f"`{u.path}`" + f" from `{u.source}`" * with_source for u in uploads[:_MOST_LISTED])
+    return ", ".join(names)
 
 
 def _with_shared_ids(submissions: list[Submission]) -> list[Submission]:

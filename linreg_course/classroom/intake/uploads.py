@@ -32,12 +32,14 @@ class Upload:
     """One file, named by its path within the folder or the zip.
 
     `modified` is its time, and then the place of its folder or zip on the command line.
+    `source` is the name of that folder or zip.
     """
 
     path: PurePosixPath
     size: int
     modified: tuple[int, ...]
     open: Callable[[], IO[bytes]]
+    source: str = ""
 
     @property
     def download(self) -> int:
@@ -91,7 +93,8 @@ def open_uploads(sources: Sequence[Path]) -> Iterator[list[Upload]]:
                         f"The submissions come to more than {limits.TOTAL_BYTES // limits.MB:,} MB."
                     )
                 if not was_opened:
-                    uploads.append(replace(upload, modified=(*upload.modified, place)))
+                    modified = (*upload.modified, place)
+                    uploads.append(replace(upload, modified=modified, source=source.name))
         yield sorted(uploads, key=lambda upload: upload.path)
 
 

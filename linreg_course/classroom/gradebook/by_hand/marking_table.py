@@ -167,10 +167,10 @@ def take_edits(
                             for old in edits[place]
                             if corrects(edit, old) and not is_replaced(old, edits[place])
                         ]
+                    if column == "mark" and not text and (gone := _emptied(edit, edits[place])):
+                        notices.append(f"{where}: the mark of {gone} was emptied.")
                     edits[place].append(edit)
                     count += column == "mark" and bool(text)
-                    if column == "mark" and not text and shown.mark:
-                        notices.append(f"{where}: the mark of {shown.mark} was emptied.")
                 elif not edit.marker and all(is_replaced(old, edits[place]) for old in repeats):
                     notices.append(f"{where}: its {column} has been changed since, and stays so.")
 
@@ -197,6 +197,12 @@ def take_edits(
     return replace(
         record, students=tuple(everyone[:present]), former=tuple(everyone[present:])
     ), notices
+
+
+def _emptied(edit: Edit, edits: Sequence[Edit]) -> str:
+    """The marks that stood until this edit."""
+    lost = (e for e in edits if e.text and is_replaced(e, [edit]) and not is_replaced(e, edits))
+    return " and ".join(dict.fromkeys(e.text for e in lost))
 
 
 def _changes(row: TableRow, line: MarkingLine, shown: MarkingLine) -> Iterator[tuple[Column, str]]:

@@ -24,7 +24,7 @@ REPORT, FEEDBACK = "report.html", "feedback"
 LATE_ADVICE = (
     "These totals wait. In the assignment's rules.txt, under [handed in], write "
     "`STUDENT = 2026-10-02 09:15`, `STUDENT = 2 days late` or `STUDENT = on time`. "
-    "`everyone else = on time` settles all of whom nothing is known. "
+    "`everyone else = on time` settles those of whom nothing is known, but no others. "
     "A later deadline goes under [extensions]."
 )
 _MISTAKES_PLOTTED = 10

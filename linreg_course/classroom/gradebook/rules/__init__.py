@@ -105,7 +105,11 @@ def write_template(folder: Path, assignment: Assignment) -> None:
 
 
 def rules_fingerprint(folder: Path) -> str:
-    return digest(b"".join(path.read_bytes() for path in folder.glob(RULES)))
+    """Of all that an instructor may edit to change the marks: the rules, times and exercises."""
+    paths = [*folder.glob(RULES)]
+    paths += [folder / line.value for p in paths for name, line in _lines(p) if name == "times"]
+    paths += sorted(folder.glob("exercises/*.md"))
+    return digest(repr([path.read_bytes() for path in paths if path.is_file()]))
 
 
 def read_rules(folder: Path, assignment: Assignment) -> Rules:

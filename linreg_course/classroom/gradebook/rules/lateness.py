@@ -148,6 +148,8 @@ def lateness(policy: LatePolicy | None, submission: Submission, most: float) -> 
     arrival = stated or earliest(sent)
     fewest, latest = arrival.days_after(due)
     words = f"{arrival.words} {terms}"
+    if either := fewest and extended and not arrival.span:
+        fewest = max(0, fewest - math.ceil((due - policy.deadline) / timedelta(days=1)))
     if latest and student.own_dates and not extended and not (stated and not stated.span):
         fewest = 0
         words += f" But Moodle gives this student other dates: {'; '.join(student.own_dates)}."
@@ -156,6 +158,9 @@ def lateness(policy: LatePolicy | None, submission: Submission, most: float) -> 
 
     costs = {policy.penalty.marks(days, most) if policy.penalty else 0 for days in (fewest, latest)}
     if len(costs) > 1:
+        words += " Those days may count from either deadline. A date would settle it." * bool(
+            either
+        )
         return Lateness(Flag("lateness unknown", words), None)
     if not fewest:
         return Lateness()
