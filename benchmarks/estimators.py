@@ -27,9 +27,9 @@ import linreg
 from linreg._checks import Matrix, Vector
 
 ROUNDS = 2  # in each, we run and then the peer does, so that both meet the same load
-SECONDS_PER_TURN = 0.06
+SECONDS_PER_TURN = 0.12
 LONG_ENOUGH = 1.5  # seconds; a side that has taken this long gets no second turn
-PAUSE = 0.05  # lets one side's idle BLAS threads stop spinning before the other side starts
+PAUSE = 0.15  # lets one side's idle BLAS threads stop spinning before the other side starts
 SHAPES = [(100, 3), (5_000, 30), (800_000, 24), (2_000, 1_500), (300, 3_000)]
 
 Data = tuple[Any, Vector]

@@ -5,34 +5,41 @@ call. The other modules hold the *guards*: what one algorithm needs before and a
 that it is right or says why not.
 """
 
-from linreg._checks.boundary import checked
+from linreg._checks.boundary import check_settings, checked
 from linreg._checks.values import (
     MAX_VALUES,
     RUNAWAY,
+    AccuracyWarning,
     DependentColumnsWarning,
     DivergenceWarning,
     Matrix,
     Vector,
+    as_array,
     as_data,
     as_numbers,
     as_vector,
     check_count,
     check_positive,
+    one_to_a_row,
     warn,
 )
 
 __all__ = [
     "MAX_VALUES",
     "RUNAWAY",
+    "AccuracyWarning",
     "DependentColumnsWarning",
     "DivergenceWarning",
     "Matrix",
     "Vector",
+    "as_array",
     "as_data",
     "as_numbers",
     "as_vector",
     "check_count",
     "check_positive",
+    "check_settings",
     "checked",
+    "one_to_a_row",
     "warn",
 ]

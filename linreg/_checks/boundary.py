@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import numbers
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar
@@ -16,6 +17,7 @@ LEAST = {  # the whole numbers, and how small each may be
     "n_epochs": 0,
     "n_sweeps": 1,
     "n_resamples": 1,
+    "max_iter": 1,
     "batch_size": 1,
     "degree": 1,
     "k": 2,
@@ -62,6 +64,17 @@ def checked(guard: Callable[..., Any] | None = None) -> Callable[[Callable[P, R]
     return decorate
 
 
+def check_settings(**given: Any) -> None:
+    """A setting has one rule, whether a function or an estimator takes it."""
+    for name, value in given.items():
+        if name in LEAST:
+            values.check_count(value, name, LEAST[name])
+        elif name in ("learning_rate", "tolerance", "tol", "penalty"):
+            values.check_positive(value, name, or_zero=name in ("tol", "penalty"))
+        elif name == "momentum" and not (isinstance(value, numbers.Real) and 0 <= float(value) < 1):
+            raise ValueError(f"momentum must be at least 0 and less than 1, not {value!r}.")
+
+
 def _converted(given: dict[str, Any]) -> dict[str, Any]:
     values.check_row_order(**{n: given[n] for n in ("X", "y", "predictions") if n in given})
     arguments = dict(given)
@@ -72,12 +85,9 @@ def _converted(given: dict[str, Any]) -> dict[str, Any]:
     elif "y" in given:
         arguments["y"] = values.as_vector(given["y"], "y")
 
+    check_settings(**given)
     for name, value in given.items():
-        if name in LEAST:
-            values.check_count(value, name, LEAST[name])
-        elif name in ("learning_rate", "tolerance", "penalty"):
-            values.check_positive(value, name, or_zero=name == "penalty")
-        elif "X" in given and (name == "theta" or (name == "theta0" and value is not None)):
+        if "X" in given and (name == "theta" or (name == "theta0" and value is not None)):
             arguments[name] = values.as_theta(value, arguments["X"].shape[1], name)
         elif name == "predictions":
             arguments[name] = values.as_predictions(value, len(arguments["y"]))

@@ -1,6 +1,5 @@
 """Guards for the algorithms that take steps: did the run blow up, and did it arrive?"""
 
-import numbers
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -83,8 +82,6 @@ def watch_batches(
     momentum: float,
     **settings: int,
 ) -> Matrix:
-    if not (isinstance(momentum, numbers.Real) and 0 <= momentum < 1):
-        raise ValueError(f"momentum must be at least 0 and less than 1, not {momentum!r}.")
     schedule = rate_at if callable(rate_at) else lambda t: rate_at
     check_positive(schedule(0), "The learning rate")
     start = _check_start(X, y, np.zeros(X.shape[1]))
@@ -92,7 +89,7 @@ def watch_batches(
     with np.errstate(over="ignore", invalid="ignore"):
         path = descend(X, y, schedule, momentum=momentum, **settings)
         # ‖Xθ − y‖ = ‖R(θ, −1)‖, so the whole history costs no more than one pass over the rows.
-        R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+        R = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))
         costs = np.sum((path @ R[:, :-1].T - R[:, -1]) ** 2, axis=1) / (2 * len(y))
     kept = _length_before_runaway(costs)
     if kept < len(path) or costs[-1] > 2 * start:

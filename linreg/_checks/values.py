@@ -20,6 +20,10 @@ class DivergenceWarning(RuntimeWarning):
     """The learning rate is too large, so the descent moves away from the minimum."""
 
 
+class AccuracyWarning(RuntimeWarning):
+    """Rounding may have left fewer than nine correct digits in a coefficient."""
+
+
 class DependentColumnsWarning(UserWarning):
     """Some columns repeat what others say, so the data cannot fix their coefficients."""
 
@@ -29,16 +33,19 @@ def warn(message: str, category: type[Warning]) -> None:
     warnings.warn_explicit(message, category, filename="linreg", lineno=0, module="linreg")
 
 
+def as_array(values: ArrayLike, name: str) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length. Make them all alike.") from None
+
+
 def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
     """A float64 array that is not empty and holds only finite numbers."""
     for column, dtype in getattr(getattr(values, "schema", None), "items", tuple)():
         if dtype.is_temporal():  # polars would hand these over as counts of some unit of time
             raise ValueError(f"Column {column!r} of {name} holds dates or times. Use numbers only.")
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise ValueError(f"The rows of {name} differ in length. Make them all alike.") from None
-    if array.size == 0:
+    if (array := as_array(values, name)).size == 0:
         raise ValueError(f"{name} is empty: its shape is {array.shape}.")
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked (missing) values. Drop or fill them first.")
@@ -91,9 +98,15 @@ def as_vector(values: ArrayLike, name: str) -> Vector:
 
 def as_data(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
     X, y = as_design(X), as_vector(y, "y")
-    if len(X) != len(y):
-        raise ValueError(f"X has {len(X)} rows but y has {len(y)} values. Give one y to each row.")
-    return X, y
+    return X, one_to_a_row(y, "y", len(X))
+
+
+def one_to_a_row(values: Vector, name: str, n_rows: int) -> Vector:
+    if len(values) != n_rows:
+        raise ValueError(
+            f"X has {n_rows} rows but {name} has {len(values)} values. Give one {name} to each row."
+        )
+    return values
 
 
 def as_theta(theta: ArrayLike, n_columns: int, name: str = "theta") -> Vector:

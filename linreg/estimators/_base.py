@@ -11,7 +11,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from linreg._checks import DependentColumnsWarning, Matrix, Vector, warn
+from linreg._checks import AccuracyWarning, DependentColumnsWarning, Matrix, Vector, warn
 from linreg._checks.values import check_row_order
 from linreg.estimators._input import PRECISIONS, as_table, as_target, as_weights, check_finite
 from linreg.numerics.basis import DOUBLE, Basis, PolynomialBasis, dense
@@ -21,10 +21,6 @@ from linreg.polynomial import polynomial_features, polynomial_terms
 
 Weights = ArrayLike | None
 NEARLY_DEPENDENT = "Some columns may be nearly dependent: drop one of them."
-
-
-class AccuracyWarning(RuntimeWarning):
-    """Rounding may have left fewer than nine correct digits in a coefficient."""
 
 
 class LinearModel(RegressorMixin, BaseEstimator):

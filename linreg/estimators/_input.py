@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.exceptions import DataConversionWarning
 from sklearn.utils import check_array
 
-from linreg._checks import Matrix, Vector, as_numbers, as_vector, warn
+from linreg._checks import Matrix, Vector, as_array, as_numbers, as_vector, one_to_a_row, warn
 from linreg.numerics.basis import dense
 
 DUMMIES = "A category needs dummy columns, which pandas.get_dummies makes."
@@ -29,10 +29,7 @@ def as_table(X: Any) -> tuple[Matrix, list[Any] | None, list[type]]:
 def _from_array(X: Any) -> tuple[Any, list[type]]:
     if sparse.issparse(X):  # a copy, because SciPy sorts the entries in place
         return sparse.csr_array(X, dtype=np.result_type(X.dtype, float), copy=True), [X.dtype.type]
-    try:
-        table = np.asarray(X.astype(float).filled(np.nan) if np.ma.is_masked(X) else X)
-    except ValueError:
-        raise ValueError("The rows of X differ in length. Make them all alike.") from None
+    table = as_array(X.astype(float).filled(np.nan) if np.ma.is_masked(X) else X, "X")
     if table.ndim == 2 and table.size and table.dtype.kind not in "biufc":
         if table.dtype.kind in "SU":  # NumPy has turned the numbers beside the text into text
             table = np.asarray(X, dtype=object)
@@ -86,9 +83,7 @@ def as_target(y: Any, n_rows: int) -> Vector:
         y = y[:, 0]
     if y.ndim != 1:
         raise ValueError(f"y has shape {y.shape}. For several targets, use MultiOutputRegressor.")
-    if len(y) != n_rows:
-        raise ValueError(f"X has {n_rows} rows but y has {len(y)} values. Give one y to each row.")
-    return y
+    return one_to_a_row(y, "y", n_rows)
 
 
 def as_weights(sample_weight: Any, n_rows: int) -> Vector | None:
@@ -97,9 +92,7 @@ def as_weights(sample_weight: Any, n_rows: int) -> Vector | None:
         return None
     one_for_all = np.asarray(sample_weight).ndim == 0
     weights = as_vector(sample_weight, "sample_weight").repeat(n_rows if one_for_all else 1)
-    if len(weights) != n_rows:
-        raise ValueError(f"X has {n_rows} rows but sample_weight has {len(weights)} values.")
-    if weights.min() < 0:
+    if one_to_a_row(weights, "sample_weight", n_rows).min() < 0:
         raise ValueError(f"sample_weight[{weights.argmin()}] is negative.")
     return None if (weights == 1).all() else weights
 

@@ -1,6 +1,5 @@
 """Least squares, solved directly or by descent."""
 
-import numbers
 from copy import copy, deepcopy
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache, partial
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
-from linreg._checks import MAX_VALUES, DivergenceWarning, check_count, check_positive, warn
+from linreg._checks import MAX_VALUES, DivergenceWarning, check_settings, warn
 from linreg.estimators._base import Weights
 from linreg.estimators.inference import Inference
 from linreg.numerics.descent import Descent
@@ -98,7 +97,7 @@ class LinearRegression(Inference):
     def _fit(self, rows: Rows) -> None:
         self._weighted, views = rows.weights is not None, self._views(rows)
         direct, factor_size = self.solver == "auto", rows.basis.size * min(rows.X.shape)
-        if direct and factor_size <= MAX_VALUES and (found := iterate(rows, 0, self._precision)):
+        if direct and factor_size <= MAX_VALUES and (found := iterate(rows, 0, 0, self._precision)):
             # Only inference will need the factor, and by then the caller may have changed y.
             self._factors = [_Postponed(factorize, view) for view in deepcopy(views)]  # type: ignore[misc]
             self._directions = _Postponed(find_directions, self._factors[0], self._precision)  # type: ignore[assignment]
@@ -143,7 +142,7 @@ class LinearRegression(Inference):
         factor, sgd = self._factors[0], self.solver == "sgd"
         run = Descent(factor, self._directions, bottom)
         run.rate, run.momentum = self.learning_rate, self.momentum
-        walk = run.epochs(rows, self.batch_size, self.random_state) if sgd else run.batch_steps()
+        walk = run.epochs(rows, self.batch_size if sgd else len(rows), self.random_state)
         # 0.01 / m of the cost is a tenth of a standard error, or less, in every coefficient.
         most, tol = (1000, max(1e-6, 0.01 / max(factor.n_rows, 1000))) if sgd else (100_000, 1e-10)
         tol = tol if self.tol is None else self.tol
@@ -164,15 +163,9 @@ class LinearRegression(Inference):
     def _first_rows(self, X: Any, y: Any, sample_weight: Any) -> Rows:
         if self.solver not in (solvers := ("auto", "gd", "sgd")):
             raise ValueError(f"solver must be one of {solvers}, not {self.solver!r}.")
-        check_count(self.degree, "degree", least=1)
-        if not (isinstance(self.momentum, numbers.Real) and 0 <= self.momentum < 1):
-            raise ValueError(f"momentum must be at least 0 and below 1, not {self.momentum!r}.")
-        for name in ("learning_rate", "tol"):
-            if getattr(self, name) is not None:
-                check_positive(getattr(self, name), name, or_zero=name == "tol")
-        for name in ("batch_size", "max_iter"):
-            if getattr(self, name) is not None:
-                check_count(getattr(self, name), name, least=1)
+        optional = {n: getattr(self, n) for n in ("learning_rate", "batch_size", "max_iter", "tol")}
+        given = {name: value for name, value in optional.items() if value is not None}
+        check_settings(degree=self.degree, momentum=self.momentum, **given)
         return super()._first_rows(X, y, sample_weight)
 
 

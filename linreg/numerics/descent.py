@@ -39,15 +39,11 @@ class Descent:
         curvatures = np.linalg.svd(self.Z, compute_uv=False)[:rank] ** 2 if rank else np.ones(1)
         self.steepest, self.flattest = float(curvatures[0]), float(curvatures[-1])
 
-    def batch_steps(self) -> Iterator[Vector]:
-        """Every step uses all the rows, through their factor, however many they are."""
-        return self._steps(lambda gap: self.Z @ gap @ self.Z, 1 / self.steepest, decay=0)
-
     def epochs(self, rows: Rows, size: int | None, seed: Any) -> Iterator[Vector]:
         """After each epoch of mini-batches, an average of the steps that favours recent epochs."""
         n_batches = math.ceil(len(rows) / (size or max(32, math.isqrt(len(rows)))))
-        if n_batches == 1:  # no noise to calm
-            yield from self.batch_steps()
+        if n_batches == 1:  # there is no noise to calm, and the factor stands in for the rows
+            yield from self._steps(lambda gap: self.Z @ gap @ self.Z, 1 / self.steepest, decay=0)
         first, means = rows.basis.first, self.factor.means[:-1]
         weight = self.factor.weight / n_batches  # of a typical batch
 

@@ -85,11 +85,8 @@ class Factor:
 
     def with_ones(self, slopes: Matrix) -> Matrix:
         """Each column of slopes as a θ that fits no mean, after one more θ for the ones column."""
-        first = self.basis.first
-        W = np.zeros((self.basis.size, first + slopes.shape[1]), order="F")
-        W[first:, first:] = slopes
-        W[:first] = np.append(1 / self.R[:first, 0], -self.means[:-1] @ slopes)
-        return W
+        ones = np.eye(self.basis.size, self.basis.first) / (self.R[0, 0] or 1)
+        return np.hstack([ones, self.with_intercept(slopes, share_of_y=0)])
 
 
 def factorize(rows: Rows, penalty: float = 0.0) -> Factor:

@@ -1,28 +1,55 @@
-"""Conjugate gradients, for a sparse table whose factor would be large and dense."""
+"""Methods that only multiply by the curvature, where its factor would be large or slow to make."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from linreg._checks import Vector
+from linreg._checks import Matrix, Vector
 from linreg.numerics.exact import pair
 from linreg.numerics.least_squares import Solution
-from linreg.numerics.linalg import EPSILON, SMALL, norms
+from linreg.numerics.linalg import EPSILON, RESOLVED, SMALL, norms
 from linreg.numerics.rows import MANY_COLUMNS, Rows
 
-MIN_CURVATURE = 1e-5  # along a flatter direction, least squares would keep under ten digits
+
+def slide(pull: Vector, limits: Matrix, bend: Callable, rough: Callable) -> tuple[Matrix, bool]:
+    """The lasso's θ for each row of thresholds, and whether the steps failed to get there.
+
+    Each step's curvature sets the next one's rate (Barzilai and Borwein). `bend` multiplies by the
+    curvature of columns of length 1. So does `rough`, which is trusted for five digits at a time.
+    """
+    unit, patience = np.abs(pull).max() or 1.0, 6 + len(pull) / 50  # the steps allowed to a digit
+    pull, limits, theta = pull / unit, limits / unit, 0 * limits
+    sure_theta, sure_pull, rate, mark, least = theta, pull, 1.0, 1.0, 1.0
+    resolved = np.sum(limits.min(axis=0) > RESOLVED) >= np.count_nonzero(pull) / 2
+    for count in range(int(16 * patience) if resolved else 0):
+        free = np.abs(aim := pull + (back := theta / rate)) > limits
+        way = np.where(free, pull - np.copysign(limits, aim), -back)
+        if (size := np.abs(way).max()) <= 16 * EPSILON and theta is sure_theta:
+            return unit * theta * free, False
+        if not (least := min(size, least)) < 10 ** (1 - count / patience):
+            break
+        theta, pull = (theta + rate * way) * free, pull - rate * (change := rough(way))
+        if size <= max(1e-5 * mark, 8 * EPSILON):
+            pull = sure_pull = sure_pull - bend(theta - sure_theta)
+            sure_theta, mark = theta, size
+        along, across = abs(np.vecdot(way, change)), np.vecdot(change, change * (way != 0))
+        rate = ((along + 1e-40) / (across + 1e-4 * along + 1e-40))[:, None]  # and so under 10⁴
+    return theta, True
 
 
-def iterate(rows: Rows, penalty: float, precision: Vector | float = 0) -> tuple | None:
-    """The solution and masks of the constant and undetermined slopes, or None if in doubt.
+def iterate(rows: Rows, ridge: float, lasso: float, precision: Vector | float = 0) -> tuple | None:
+    """A sparse table's solution and its constant and undetermined slopes, or None if in doubt.
 
     The steps are in z-scores, so among equal fits they reach the one that the factor would choose.
     """
     n, slopes = rows.basis.size, slice(rows.basis.first, -1)
-    if not rows.is_sparse or n <= (SMALL if penalty else MANY_COLUMNS):
+    if not rows.is_sparse or n <= (SMALL if ridge or lasso else MANY_COLUMNS):
         return None
     A, scale, bends = rows.columns(keep_sparse=True), np.zeros(n + 1), [1.0]
     At, means = A.T, A @ np.eye(1, n + 1)[0] @ A * rows.basis.first / rows.weight
-    spread = np.sqrt((A**2).sum(axis=0) - rows.weight * means**2 + penalty)[slopes]
+    spread = np.sqrt((A**2).sum(axis=0) - rows.weight * means**2 + ridge)[slopes]
     np.divide(1, spread, out=scale[slopes], where=spread > 0)
 
     def mix(z: Vector, share_of_y: float = 0) -> Vector:
@@ -33,24 +60,24 @@ def iterate(rows: Rows, penalty: float, precision: Vector | float = 0) -> tuple 
         return multiples
 
     def bend(z: Vector) -> Vector:  # the curvature times z; `bends` keeps each direction's own
-        change = scale * (At @ (A @ (multiples := mix(z))) + penalty * multiples)
+        change = scale * (At @ (A @ (multiples := mix(z := z.ravel()))) + ridge * multiples)
         bends.append(z @ change / (z @ z))
         return change
 
-    curvature = LinearOperator((n + 1, n + 1), bend, dtype=float)
-    rtol = EPSILON if penalty else 2e-14  # beyond that, dependent columns lead the steps astray
-    z, unfinished = cg(curvature, A @ mix(0 * scale, -1) @ A * scale, rtol=rtol, maxiter=n)
-    residuals, lost = A @ (best := mix(z, 1)), 0 * z
-    if penalty:  # the curvature is at least λ, so a small gradient proves a small error
-        gradient = (At @ residuals + penalty * best)[slopes]
-        right = not unfinished and bool(norms(gradient) <= 1e-10 * penalty * norms(best[slopes]))
-    elif right := not unfinished and np.abs(np.frexp(A.data)[1]).max(initial=0) < 300:
-        # Random slopes come back from their own fit, all but a part that fits nothing.
-        probe = np.random.default_rng(0).standard_normal(n + 1)
-        lost = probe - cg(curvature, bend(probe), rtol=rtol, maxiter=n)[0]
+    rtol = EPSILON if ridge else 2e-14  # beyond that, dependent columns lead the steps astray
+    solve = partial(cg, LinearOperator((n + 1, n + 1), bend, dtype=float), rtol=rtol, maxiter=n)
+    pull, lost = A @ mix(0 * scale, -1) @ A * scale, 0 * scale
+    z, failed = slide(pull, lasso * rows.weight * scale[None], bend, bend) if lasso else solve(pull)
+    residuals = A @ (best := mix(z.ravel(), 1))
+    swamped = np.sum(np.abs(z) > 5e10 * rtol * np.abs(z).max()) < np.count_nonzero(z) / 2
+    right = not (failed or (swamped and not lasso)) and (abs(np.frexp(A.data)[1]) < 300).all()
+    # The curvature is at least λ, so a small gradient proves a small error.
+    proved = norms((At @ residuals + ridge * best)[slopes]) < 1e-10 * ridge * norms(best[slopes])
+    if right and not (lasso or proved):  # do random slopes come back from their own fit?
+        lost = (probe := np.random.default_rng(0).standard_normal(n + 1)) - solve(bend(probe))[0]
         noise = rows.basis.stored_rounding(0 * spread, rows.weight**0.5, precision)
-        steep = min(bends) > max(MIN_CURVATURE, 100 * np.square(noise * scale[slopes]).sum())
-        swamped = np.sum(1e3 * np.abs(z) >= np.abs(z).max()) < np.sum(spread > 0) / 2  # by a giant
-        right = steep and not swamped and float(norms(A @ mix(lost)) / norms(probe)) <= 10 * rtol
+        steep = min(bends) > max(RESOLVED, 100 * np.square(noise * scale[slopes]).sum())
+        idle = steep and norms(A @ mix(lost)) <= 10 * rtol * norms(probe)  # the part that did not
+        right = np.all(norms(lost[slopes]) <= 1e-10 * norms(probe) if ridge else idle)
     solution = Solution(pair(best[:-1]), float(residuals @ residuals))
     return (solution, spread == 0, np.abs(lost[slopes]) > 1e-6) if right else None

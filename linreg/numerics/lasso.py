@@ -9,38 +9,22 @@ from scipy.linalg import lapack, qr_delete
 from sklearn.exceptions import ConvergenceWarning
 
 from linreg._checks import Matrix, Vector, warn
-from linreg.numerics.basis import DOUBLE, Basis
+from linreg.numerics.basis import DOUBLE
 from linreg.numerics.directions import find_directions
 from linreg.numerics.exact import pair
-from linreg.numerics.factor import Factor, center, factorize
+from linreg.numerics.factor import Factor, center
+from linreg.numerics.iteration import iterate, slide
 from linreg.numerics.least_squares import Solution
-from linreg.numerics.linalg import EPSILON, cholesky, invert, norms, triangle
+from linreg.numerics.linalg import EPSILON, SMALL, cholesky, invert, norms, triangle
 from linreg.numerics.rows import MANY_COLUMNS, Rows
 
 
 def solve_lasso(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
     """The θ of least cost, from the rows' factor if it is at hand."""
-    if not factor and rows.is_sparse and rows.basis.size > MANY_COLUMNS:
-        return _among_sparse_columns(rows, penalty)
+    if not factor and (found := iterate(rows, ridge=0, lasso=penalty)):
+        return found[0]
     path = LassoPath(factor or center(rows))
     return Solution(pair(path.factor.with_intercept(path.slopes(np.array([penalty]))[:, 0])))
-
-
-def _among_sparse_columns(rows: Rows, penalty: float) -> Solution:
-    """Factor only the columns that are pulled hardest, and more until no other could enter."""
-    A, first, n = rows.columns(keep_sparse=True), rows.basis.first, rows.basis.size
-    theta, used, limit = np.zeros(n), np.arange(n) < first, penalty * rows.weight
-    while True:
-        blur = 1e-12 * (abs(A) @ np.abs(mix := np.append(theta, -1)) @ abs(A))  # from rounding
-        pull = np.where(used, -1, np.nan_to_num(np.abs(A @ mix @ A) + blur, nan=np.inf)[:-1])
-        if used[first:].any() and pull.max() <= limit:
-            return Solution(pair(theta))
-        close = np.sum(pull > 0.85 * limit)  # if most are, one factor of all beats several of some
-        count = n if n / 2 < close and n * min(A.shape) < 2e7 else min(close, 2000 + used.sum())
-        used[np.argsort(-pull)[: max(count, 1)]] = True
-        X = rows.X[:, used[first:]]
-        few = Rows(X, rows.y, rows.weights, Basis(X, rows.y, rows.weights, bool(first)))
-        theta[used] = solve_lasso(few, penalty, factorize(few)).theta.high
 
 
 class LassoPath:
@@ -78,7 +62,18 @@ class LassoPath:
         return np.geomspace(np.nanmax(pull * self.ceilings), lowest, num=100)
 
     def slopes(self, penalties: Vector) -> Matrix:
-        """One column of slopes for each penalty. The last two solutions foretell the next."""
+        """One column of slopes for each penalty."""
+        C, spread, limits = self.C, self.spread, np.minimum(penalties[:, None] / self.ceilings, 2)
+        busy = np.mean(np.abs(self.pull) > limits.min(axis=0)) > 0.6 and len(C) >= len(spread)
+        failed = True  # if most slopes would enter, sliding may save factoring their columns
+        if busy and limits.size > SMALL and (len(spread) < MANY_COLUMNS or len(limits) == 1):
+            gram = (rounded := C.astype(np.float32)).T @ rounded
+            rough = lambda v: (v / spread).astype(np.float32) @ gram / spread  # noqa: E731
+            found, failed = slide(self.pull, limits, lambda v: v / spread @ C.T @ C / spread, rough)
+        return (self.y_spread / spread * (self._follow(penalties) if failed else found)).T
+
+    def _follow(self, penalties: Vector) -> Matrix:
+        """θ for each penalty, from the largest down. The last two solutions foretell the next."""
         negated, places = np.unique(-penalties, return_inverse=True)
         waiting, thetas, last, forecast = -negated[:, None], [], np.inf, self.pull
         while len(waiting):
@@ -94,13 +89,13 @@ class LassoPath:
             thetas.extend(self.theta + shares[:count] * way)
             forecast = self.pull + np.minimum(shares[: count + 1].max(), 2) * drift
             waiting, last = waiting[count:], penalty
-        return (np.array(thetas)[places] * (self.y_spread / self.spread)).T
+        return np.array(thetas)[places]
 
     def _minimize(self, thresholds: Vector, forecast: Vector) -> None:
         """Let in the slopes pulled too hard, go to the bottom, and repeat until there are none."""
         active, blur, moved, stalled = self.active, 0.0, 0.0, np.inf
         for count in range(1000 + 10 * len(thresholds)):
-            signs, left = np.sign(self.theta), float(np.linalg.norm(self.residuals)) + 1e-12
+            signs, left = np.sign(self.theta), float(self.residuals @ self.residuals) ** 0.5 + 1e-12
             # A long move blurs the pull. It is followed by another, until they stop shrinking.
             tolerance = 16 * EPSILON * (left + min(moved, blur + 100 * left))
             pull = self.pull if count else forecast  # which allows for the members' first move
@@ -112,7 +107,7 @@ class LassoPath:
             if slope > max(stalled, tolerance):  # the last step fell short, so R is too rough
                 active.refactor()
             if entering.size:
-                room = max(min(32 + len(members), (len(self.C) - len(members)) // 4), 4)
+                room = max(min(32 + len(members), (self.factor.n_rows - len(members)) // 4), 4)
                 entering = entering[(-excess[entering]).argsort()[:room]]
                 signs[entering] = np.sign(pull[entering])
                 active.add(entering)
@@ -129,13 +124,14 @@ class LassoPath:
         """The move to the bottom of the bowl for these signs, dropping slopes that reach 0."""
         move = np.zeros(len(signs))
         while len(members := self.active.members):
-            step, theta = self.active.solve(downhill[members]), (self.theta + move)[members]
+            step = self.active.solve(self.active.solve(downhill[members], True), False)
+            theta = (self.theta + move)[members]
             crossing = ((theta + step) * signs[members] <= 0).nonzero()[0]
             if not crossing.size:
                 move[members] += step
                 break
             reach = -theta[crossing] / np.where(step, step, 1)[crossing]
-            share = min(max(float(reach.min()), 0), 1)
+            share = min(max(min(reach.tolist()), 0), 1)
             move[members] += share * step
             downhill = downhill * (1 - share)
             for place in crossing[reach <= share][::-1].tolist():
@@ -153,10 +149,9 @@ class ActiveSet:
         # Picking columns out of C is slow, so each that enters is kept as the next row of a copy.
         self._copy, self._filled, self._rows = np.empty(C.shape[::-1]), 0, np.full(len(spread), -1)
 
-    def solve(self, downhill: Vector) -> Vector:
-        """The step to the bottom of the members' bowl: (ZᵀZ)⁻¹ times the way downhill."""
-        R = self._R[:, : len(downhill)]
-        return lapack.dtrtrs(R, lapack.dtrtrs(R, downhill, trans=1, lda=len(R))[0], lda=len(R))[0]
+    def solve(self, vector: Vector, transposed: bool) -> Vector:
+        """R⁻¹ or R⁻ᵀ times the vector."""
+        return lapack.dtrtrs(self._R[:, : len(vector)], vector, 0, transposed, 0, len(self._R))[0]
 
     def times(self, move: Vector) -> Vector:
         """Z times a move of the members, past or present."""
@@ -169,10 +164,13 @@ class ActiveSet:
             self._R = np.pad(self._R[:old, :old].T, (0, end * 5 // 4 + 32 - old)).T
         Z, new = self.C.T[entering] / self.spread[entering, None], self._rows[entering] < 0
         above = (self._copy[:start] @ Z.T)[self._rows[self.members]].T
-        above = above @ invert(self._R[:old, :old]) if old else above
-        self.members, self._filled = np.append(self.members, entering), start + new.sum()
+        if old and len(Z) > 12:
+            above = above @ invert(self._R[:old, :old])
+        elif old:
+            above = np.array([self.solve(row, transposed=True) for row in above])
+        self.members, self._filled = np.append(self.members, entering), start + sum(new.tolist())
         self._copy[start : self._filled] = Z[new]
-        self._rows[entering[new]] = range(start, self._filled)
+        self._rows[entering[new]] = np.arange(start, self._filled)
         # A trace of curvature makes R exist even for dependent columns. It turns a flat direction
         # into a long step, which ends where some slope reaches zero.
         gram = Z @ Z.T - above @ above.T

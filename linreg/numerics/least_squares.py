@@ -132,5 +132,5 @@ def _quickly(block: Rows, mix: Pair, lengths: Vector) -> tuple[Pair, float]:
     residuals = Pair(A_leading @ leading, A_leading @ (rest + units * mix.low) + A_rest @ scaled)
     high, low = residuals if block.weights is None else multiply(residuals, pair(block.weights))
     leading = split(weighted := high + low, np.sqrt(weighted @ weighted), HALF).high
-    sums = Pair(leading @ A_leading, (high - leading + low) @ A_leading + weighted @ A_rest)
+    sums = leading.dot(A_leading), (high - leading + low).dot(A_leading) + weighted.dot(A_rest)
     return Pair(*(units * sums)), float((residuals.high + residuals.low) @ weighted)

@@ -22,7 +22,7 @@ ENOUGH_SPARE_ROWS = 30
 
 def solve_ridge(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
     """The θ of least cost. The rows' factor, if it is at hand, saves time on a wide table."""
-    if found := iterate(rows, penalty):
+    if found := iterate(rows, ridge=penalty, lasso=0):
         return found[0]
     if rows.basis.size > max(SMALL, len(rows)):
         factor = factor or factorize(rows)

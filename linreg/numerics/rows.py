@@ -69,7 +69,7 @@ class Rows:
     def gram(self) -> tuple[Matrix, int]:
         """AᵀA, and the number of parts that were added up to make it."""
         length = 1 if self.is_sparse else _block_length(self.basis.size + 1, tall=True)
-        return self.products(lambda A: dense(A.T @ A)), -(-len(self) // length)
+        return self.products(lambda A: dense(A.T.dot(A))), -(-len(self) // length)
 
     def products(self, product: Callable[[Matrix], Matrix]) -> Matrix:
         """The sum of a product over the blocks of A. A sparse A is one block."""
@@ -87,7 +87,7 @@ def _block_length(width: int, tall: bool) -> int:
 
 
 def map_blocks(work: Callable, n_rows: int, width: int, tall: bool = False) -> Iterator:
-    """The result of `work` on each slice of the rows in turn, whatever the number of threads."""
+    """`work` on each slice of the rows in turn. In it, `dot` lets other threads run; @ may not."""
     length = _block_length(width, tall)
     blocks = [slice(start, start + length) for start in range(0, n_rows, length)]
     work = np.errstate(over="ignore", invalid="ignore")(work)  # the caller looks for NaN afterwards

@@ -52,7 +52,7 @@ HARD = ["constant but for rounding", "near twins", "twins but for rounding", "ti
 @pytest.mark.parametrize("kind", EASY + HARD)
 def test_least_squares_iterates_only_where_it_can_show_itself_right(kind):
     X, y = table(kind)
-    found = iterate(Rows(X, y, None, Basis(X, y, None, True)), 0, precision=2.0**-50)
+    found = iterate(Rows(X, y, None, Basis(X, y, None, True)), 0, 0, precision=2.0**-50)
     assert (found is not None) == (kind in EASY)
 
 
@@ -130,3 +130,14 @@ def test_a_bad_value_is_named(estimator, value, name):
     X.data[0] = value
     with pytest.raises(ValueError, match=f"Column {X.col[0]} of X holds {name}"):
         estimator().fit(X, y)
+
+
+@pytest.mark.parametrize(("penalty", "iterates"), [(1, True), (1e-10, False)])
+def test_ridge_on_dummies_beside_a_column_in_large_units(penalty, iterates):
+    X, y = table("dummies")
+    X = sparse.hstack([X, np.random.default_rng(3).normal(2e5, 9e4, (M, 1))], format="csr")
+    assert bool(iterate(Rows(X, y, None, Basis(X, y, None, True)), penalty, 0)) == iterates
+    ours, said = fitted(Ridge(penalty), X, y)
+    dense, expected = fitted(Ridge(penalty), X.toarray(), y)
+    assert said == expected
+    assert_allclose(theta_of(ours), theta_of(dense), rtol=1e-9, atol=1e-10)

@@ -1,0 +1,77 @@
+"""Where most slopes enter, the lasso takes steps that need no factor. They reach the same place."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import sparse
+from sklearn import linear_model
+
+from linreg import Lasso, LassoCV
+from linreg.numerics import iteration, lasso
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture
+def arrivals(monkeypatch):
+    """Whether each slide got there."""
+    found, slide = [], iteration.slide
+
+    def watched(*arguments):
+        theta, failed = slide(*arguments)
+        found.append(not failed)
+        return theta, failed
+
+    for module in (iteration, lasso):
+        monkeypatch.setattr(module, "slide", watched)
+    return found
+
+
+def table(m, n, density=1.0):
+    rng = np.random.default_rng(m)
+    X = rng.standard_normal((m, n)) * (rng.random((m, n)) < density) * rng.uniform(0.5, 3, n)
+    return X, 5 + X @ rng.standard_normal(n) + rng.standard_normal(m)
+
+
+@pytest.mark.parametrize(("m", "n", "density"), [(900, 80, 1), (1200, 450, 1), (2000, 450, 0.03)])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("units", [1, 1e-12, 1e12])
+def test_the_slopes_solve_the_equations_for_their_signs(arrivals, m, n, density, intercept, units):
+    (X, y), weights, penalty = table(m, n, density), np.arange(m) % 4, 0.05 * density
+    given = X * units if density == 1 else sparse.csr_array(X * units)
+    coef = units * Lasso(penalty * units, intercept).fit(given, y, weights).coef_
+    assert arrivals == [True]
+
+    share, used = weights / weights.sum(), coef != 0
+    C, target = X - intercept * share @ X, y - intercept * share @ y
+    gram, pull = C.T * share @ C, share * target @ C
+    exact = np.linalg.solve(gram[np.ix_(used, used)], (pull - penalty * np.sign(coef))[used])
+    assert_allclose(coef[used], exact, rtol=1e-9)
+    assert (np.abs(pull - gram @ coef)[~used] < penalty).all()
+
+
+def test_all_the_penalties_of_a_search_slide_together(arrivals):
+    (X, y), penalties = table(600, 20), np.geomspace(3, 0.01, 12)
+    ours = LassoCV(penalties).fit(X, y)
+    assert arrivals == [True] * 5
+    peer = linear_model.LassoCV(alphas=penalties, tol=1e-14, precompute=False).fit(X, y)
+    assert_allclose(ours.cv_errors_, peer.mse_path_.mean(axis=1), rtol=1e-10)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("kind", ["giant y", "giant row", "overflow", "timestamps", "near twins"])
+def test_a_hard_table_gets_the_active_sets_answer(monkeypatch, form, kind):
+    X, y = table(1500, 100, density=0.02)
+    noise = np.random.default_rng(0).standard_normal(1500)
+    if kind == "timestamps":
+        X[:, 0] = 1.7e9 + 1e6 * np.arange(1500)
+        X[:, 1], y = X[:, 0] + noise, y + noise
+    elif kind == "near twins":
+        X[:, 1] = X[:, 0] * (1 + 1e-7 * noise)
+    elif kind == "overflow":
+        X[7, 0], y[7] = 1e120, 50
+    else:
+        X[7], y[7] = 999_999_999 if kind == "giant row" else X[7], 999_999_999
+    ours = Lasso(1e-3).fit(form(X), y).coef_
+    monkeypatch.setattr(lasso, "slide", lambda *_: (None, True))
+    assert_allclose(ours, Lasso(1e-3).fit(X, y).coef_, rtol=1e-9)
