@@ -7,9 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from linreg._checks import AccuracyWarning, DependentColumnsWarning, Matrix, Vector, warn
 from linreg._checks.values import check_row_order
@@ -116,7 +115,7 @@ class LinearModel(RegressorMixin, BaseEstimator):
 
     def _values(self, X: Any) -> Matrix:
         """X, checked against the columns that the model was fitted to."""
-        self._check_fitted()
+        check_is_fitted(self, "_solution")
         (values, labels, _), fitted = as_table(X), self._labels
         if labels and fitted and labels != fitted:
             if all(isinstance(label, str) for label in [*labels, *fitted]):
@@ -131,10 +130,6 @@ class LinearModel(RegressorMixin, BaseEstimator):
             message = "X does not have valid feature names. They are taken to be the fit's."
             warn(message, UserWarning)
         return values
-
-    def _check_fitted(self) -> None:
-        if not hasattr(self, "_solution"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
 
     def _keep(self, solution: Solution, advice: str = NEARLY_DEPENDENT) -> None:
         basis, self._solution = self._basis, solution

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.exceptions import DataConversionWarning
-from sklearn.utils import check_array
+from sklearn.utils import check_array, column_or_1d
 
-from linreg._checks import Matrix, Vector, as_array, as_numbers, as_vector, one_to_a_row, warn
+from linreg._checks import Matrix, Vector, as_array, as_numbers, as_vector, one_to_a_row
 from linreg.numerics.basis import dense
 
 DUMMIES = "A category needs dummy columns, which pandas.get_dummies makes."
@@ -77,13 +76,9 @@ def as_target(y: Any, n_rows: int) -> Vector:
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     y = as_numbers(y.toarray() if sparse.issparse(y) else y, "y")
-    if y.ndim == 2 and y.shape[1] == 1:
-        message = "A column-vector y was passed when a 1d array was expected."
-        warn(f"{message} It has been flattened.", DataConversionWarning)
-        y = y[:, 0]
-    if y.ndim != 1:
+    if y.ndim != 1 and y.shape[1:] != (1,):
         raise ValueError(f"y has shape {y.shape}. For several targets, use MultiOutputRegressor.")
-    return one_to_a_row(y, "y", n_rows)
+    return one_to_a_row(y if y.ndim == 1 else column_or_1d(y, warn=True), "y", n_rows)
 
 
 def as_weights(sample_weight: Any, n_rows: int) -> Vector | None:

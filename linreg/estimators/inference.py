@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
+from sklearn.utils.validation import check_is_fitted
 
 from linreg._checks import Matrix, Vector
 from linreg.estimators._base import LinearModel, Weights
@@ -35,13 +36,13 @@ class Inference(LinearModel):
     @property
     def stderr_(self) -> Vector:
         """Classical standard errors, the intercept's first. NaN where the data leave one open."""
-        self._check_fitted()
+        check_is_fitted(self, "_solution")
         return self._standard_errors(self._sigma * self._whitener)
 
     @property
     def vif_(self) -> Vector:
         """Variance inflation, 1 / (1 − R²) of each column on the others; infinite if dependent."""
-        self._check_fitted()
+        check_is_fitted(self, "_solution")
         basis, spreads = self._basis, []
         for factor in self._factors:
             lengths = norms(factor.basis.raw_columns(factor.centered[0]))
@@ -83,7 +84,7 @@ class Inference(LinearModel):
         >>> model.summary(X, y, errors="HC3").stderr.round(3)
         array([0.677, 0.646])
         """
-        self._check_fitted()
+        check_is_fitted(self, "_solution")
         if errors not in ("classical", "HC3"):
             raise ValueError(f'errors must be "classical" or "HC3", not {errors!r}.')
         if errors == "HC3" and (X is None or y is None):

@@ -168,7 +168,8 @@ class ActiveSet:
             above = above @ invert(self._R[:old, :old])
         elif old:
             above = np.array([self.solve(row, transposed=True) for row in above])
-        self.members, self._filled = np.append(self.members, entering), start + sum(new.tolist())
+        self.members = np.concatenate([self.members, entering])
+        self._filled += int(np.count_nonzero(new))
         self._copy[start : self._filled] = Z[new]
         self._rows[entering[new]] = np.arange(start, self._filled)
         # A trace of curvature makes R exist even for dependent columns. It turns a flat direction
@@ -188,7 +189,8 @@ class ActiveSet:
     def drop(self, place: int) -> None:
         """Remove one member, and rotate the rows below it to make R triangular again."""
         if place < (end := len(self.members)) - 1:
-            corner, Q = self._R[place:end, place:end], np.eye(end - place, order="F")
+            corner, Q = self._R[place:end, place:end], np.zeros((end - place,) * 2, order="F")
+            delete = getattr(qr_delete, "__wrapped__", qr_delete)  # without its slow batching
             self._R[:place, place : end - 1] = self._R[:place, place + 1 : end]
-            corner[:, :-1] = qr_delete(Q, corner, 0, 1, "col", True, False)[1]
+            corner[:, :-1] = delete(Q, corner, 0, 1, "col", True, False)[1]
         self.members = np.concatenate([self.members[:place], self.members[place + 1 :]])

@@ -1,7 +1,7 @@
 """The direct solution: solve from the factor, estimate the error, and refine if need be."""
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -40,13 +40,13 @@ def solve(factor: Factor, directions: Directions, rows: Rows | None, penalty: fl
     start += W @ directions.coordinates(y - A @ start)  # multiplying by an inverse is sloppy
     theta, squared_error = pair(start), float(np.square(y - A @ start).sum())
     forecast = _Forecast(factor, W, start, squared_error)
-    error, last_length, count = forecast.error, np.inf, 0
     goal = EPSILON if factor.n_rows * (factor.basis.size + 1) <= CHEAP_VALUES else MAX_ERROR
-    allowed = forecast.allowed(goal, start)
+    error, allowed, last_length, count = forecast.error, forecast.allowed(goal, start), np.inf, 0
     cost_is_good = penalty or forecast.cost_error <= MAX_COST_ERROR * squared_error
     done = goal == MAX_ERROR and cost_is_good and (error <= allowed).all()
-    while rows and not done and count < MAX_REFINEMENTS:  # Newton steps, in extra precision
-        share = (allowed / 2 / forecast.error.clip(1e-300)).min()
+    while rows and not done and count < MAX_REFINEMENTS:  # Newton steps, from the rows
+        plain = cost_is_good and (forecast.plain_error <= allowed / 2).all()
+        share = 1 if plain else min((allowed / 2 / np.maximum(forecast.error, 1e-300)).min(), 0.5)
         way, before = _downhill(factor, rows, theta, penalty, share)
         if not (length := float(norms(step := way @ W))) < last_length:  # nothing to gain
             break
@@ -65,18 +65,20 @@ class _Forecast:
     """
 
     def __init__(self, factor: Factor, W: Matrix, theta: Vector, squared_error: float) -> None:
-        self.factor, basis, lengths = factor, factor.basis, factor.lengths
+        self.factor, basis, lengths, unit = factor, factor.basis, factor.lengths, factor.rounding
         # The size of what cancels in a residual. Its terms' errors add up like a random walk.
         self.size = 2 * np.hypot(norms(lengths[:-1] * theta), lengths[-1])
         self.sensitivity = norms(basis.unshift(W @ probes(W.shape[1])), axis=1)
         spill = (probes(basis.size).T * lengths[:-1]) @ W
         magnification = norms(basis.unshift(W @ spill.T), axis=1)
-        in_gradient = self.size if factor.squared else squared_error**0.5
-        self.error = factor.rounding * (self.sensitivity * self.size + magnification * in_gradient)
-        self.cost_error = factor.rounding * self.size**2 if factor.squared else 0.0
-        self.floor = PAIR_ROUNDING * self.size * self.sensitivity
+        in_y, in_sums = self.sensitivity * self.size, magnification * squared_error**0.5
+        self.error = unit * (in_y + (magnification * self.size if factor.squared else in_sums))
+        # A step in plain float64 rounds each residual, but its long sums hold nothing larger.
+        self.plain_error = EPSILON / 2 * in_y + unit * in_sums
+        self.cost_error = unit * self.size**2 if factor.squared else 0.0
+        self.floor = PAIR_ROUNDING * in_y
         # The share of a correction that is itself in error.
-        self.shrinkage = factor.rounding * np.vdot(spill, spill) ** (1 if factor.squared else 0.5)
+        self.shrinkage = unit * np.vdot(spill, spill) ** (1 if factor.squared else 0.5)
 
     def allowed(self, goal: float, theta: Vector) -> Vector:
         """The error that meets the goal. An exact 0, which an empty column gets, has none."""
@@ -95,14 +97,14 @@ def _downhill(factor: Factor, rows: Rows, theta: Pair, penalty: float, share: fl
     """Aᵀ(y − Aθ) − λθ, with at most this share of float64's error, and ‖y − Aθ‖²."""
     basis, first, offset = rows.basis, rows.basis.first, rows.basis.block_offset
     w = np.ones(1) if rows.weights is None else rows.weights[rows.weights > 0]
-    if quick := basis.plain:  # bound each column's length before the shift and the weights
+    if quick := basis.plain and share < 1:  # bound the lengths before the shift and the weights
         lengths = (factor.lengths + np.abs(offset) * factor.weight**0.5) / w.min() ** 0.5
         blur = 4 * 2.0**-HALF * (len(rows) * w.max()) ** 0.5 * lengths
         quick = (blur <= share * factor.lengths)[factor.lengths > 0].all()
     high, low = basis.unshift_exactly(theta) if quick else theta
     mix = Pair(np.append(-high, 1), np.append(-low, 0))
-    of_block = (lambda b: _quickly(b, mix, lengths)) if quick else lambda b: _exactly(b, mix)
-    parts, squares = zip(*rows.map(of_block, copies=2), strict=True)  # values are cut in two
+    work = partial(_quickly, lengths=lengths) if quick else _exactly if share < 1 else _plainly
+    parts, squares = zip(*rows.map(partial(work, mix=mix), copies=1 + (share < 1)), strict=True)
     high, low = (part[:-1] for part in reduce(add, parts))
     if penalty:
         slopes = Pair(*(np.ldexp(part[first:], -basis.slope_exponents) for part in theta))
@@ -111,8 +113,15 @@ def _downhill(factor: Factor, rows: Rows, theta: Pair, penalty: float, share: fl
     return (way := high + low) - (offset[:-1] * way[0] if quick else 0), sum(squares)
 
 
+def _plainly(block: Rows, mix: Pair) -> tuple[Pair, float]:
+    """Aᵀr and rᵀr for the residuals r = A × mix."""
+    residuals = (A := block.columns()) @ mix.high
+    twice = np.array([residuals] * 2)  # BLAS adds up a matrix product in shorter, safer runs
+    return pair(twice.dot(A)[0]), float(residuals @ residuals)
+
+
 def _exactly(block: Rows, mix: Pair) -> tuple[Pair, float]:
-    """Aᵀr and rᵀr for the residuals r = A × mix, to about 27 digits."""
+    """The same, to about 27 digits."""
     A = block.basis.exact_columns(block.X, block.y)
     residuals = total(multiply(A, mix), axis=1)
     weighted = residuals if block.weights is None else multiply(residuals, pair(block.weights))

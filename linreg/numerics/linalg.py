@@ -24,12 +24,10 @@ def norms(A: Matrix, axis: int = 0) -> Vector:
     """The length of each column, or row, even where its square would overflow or underflow."""
     if A.size < 300:
         return np.hypot.reduce(A, axis=axis, initial=0.0)
-    if A.ndim == 1:
-        return norms(A[:, None])[0]
-    lengths = np.sqrt(squared_lengths(A := A if axis else A.T))
+    lengths = np.sqrt(squared_lengths(rows := np.atleast_2d(A if axis else A.T)))
     doubtful = (lengths < 1e-140) | np.isinf(lengths)
-    lengths[doubtful] = np.hypot.reduce(A[doubtful], axis=1)  # safe, but slow
-    return lengths
+    lengths[doubtful] = np.hypot.reduce(rows[doubtful], axis=1)  # safe, but slow
+    return lengths if A.ndim > 1 else lengths[0]
 
 
 @lru_cache(maxsize=8)
@@ -49,10 +47,9 @@ def cholesky(gram: Matrix) -> Matrix | None:
 def triangle(A: Matrix) -> Matrix:
     """The R of A = QR."""
     # Short sums gather less rounding, so first shrink each short run of rows to its own triangle.
-    width = A.shape[1]
-    run = max(256, 16 * width)
+    run = max(256, 16 * A.shape[1])
     if (n_runs := len(A) // run) > 1:
-        triangles = np.linalg.qr(A[: n_runs * run].reshape(n_runs, run, width), mode="r")
+        triangles = np.linalg.qr(A[: n_runs * run].reshape(n_runs, run, -1), mode="r")
         A = np.concatenate([*triangles, A[n_runs * run :]])
     return np.asarray(np.linalg.qr(A, mode="r"))
 

@@ -338,6 +338,25 @@ class TestWhenToRefine:
         assert correct >= 10
         assert refinements > 0 or size > 1e-6
 
+    @pytest.mark.parametrize("seed", range(12))
+    def test_a_small_slope_keeps_ten_digits_with_or_without_extra_precision(self, seed):
+        rng = np.random.default_rng(seed)
+        X = rng.standard_normal((6, 3))
+        y = X @ [1, 0, 3] + rng.standard_normal(6)
+        y -= X[:, 1] * exact_fit(X, y)[2]
+        for size in np.geomspace(1e-6, 3e-3, 12):
+            assert self.fit_repeated(X, y + size * X[:, 1], times=8000)[1] >= 10
+
+    def test_idle_columns_need_no_extra_precision(self, monkeypatch):
+        monkeypatch.delattr("linreg.numerics.least_squares._quickly")
+        monkeypatch.delattr("linreg.numerics.least_squares._exactly")
+        X, y = np.random.default_rng(0).standard_normal((2, 200, 2))
+        y = 3 * X[:, 0] + y[:, 0] / 10
+        y -= X[:, 1] * (exact_fit(X, y)[2] - 1e-4)
+        refinements, correct = self.fit_repeated(X, y, times=200)
+        assert refinements == 1
+        assert correct >= 10
+
     def test_a_nearly_perfect_fit_keeps_its_standard_errors(self):
         X, noise = noisy_plane(m=40)[0], np.random.default_rng(1).standard_normal(40)
         y = 1 + X @ [1, 2, 3] + 1e-7 * noise
