@@ -128,8 +128,8 @@ def _check_nobody_is_left_out(record: Record, submissions: Sequence[Submission],
     if losses := left_out(record, submissions):
         who = "; and for ".join(f"{len(ids)} {loss}: {few(ids)}" for loss, ids in losses.items())
         raise ClassroomError(
-            f"{out} has grades for {who}. Nothing was changed. Name the roster and every "
-            "download, the oldest first, or pass --allow-fewer."
+            f"{out} has grades for {who}. Nothing was changed. Check the roster and its groups, "
+            "and name every download, the oldest first. If this is meant, pass --allow-fewer."
         )
 
 

@@ -256,6 +256,20 @@ submission_88000:
     assert sort({name: "456"}) == {"submission_88000": (name, "456")}
 
 
+@pytest.mark.parametrize("roster", ["", "id,name\n00123,José Núñez\n456,Ann Lee\n"])
+@pytest.mark.parametrize(
+    ("typed", "used"),
+    [("jn@example.org",) * 2, ("jn",) * 2, ("00123",) * 2, ("456", "00123"), ("", "00123")],
+)
+def test_gradescope_knows_which_ids_are_the_students_own(sort, roster, typed, used):
+    who = {":name": "José Núñez", ":sid": "00123", ":email": "jn@example.org"}
+    metadata = json.dumps({"submission_8": {":submitters": [who]}}).encode()
+    name = "submission_8/hw1.ipynb"
+    found = sort({name: typed, "submission_metadata.yml": metadata}, roster)
+    assert found == {"00123": (name, used)}
+    assert ("wrong id" in sort.flags["00123"]) == (typed == "456")
+
+
 def zipped(name, content=b'{"cells": [{"cell_type": "code", "source": "def cost(): 1"}]}'):
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr(name, content)

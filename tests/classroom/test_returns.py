@@ -190,6 +190,8 @@ def test_a_group_is_shown_nothing_that_is_one_members(room, roster):
     groups = {"team_1": ["1001", "1002"]}
     shown = canvas_reupload(room.outbox / "canvas-feedback.zip", UPLOADS, groups)
     assert set(shown) == {"1001", "1002"} and b"Ann" not in shown["1002"][1]
+    table = (room.outbox / "canvas-grades.csv").read_text("utf-8")
+    assert ("team_1,1001," in table) == (roster != GROUPS)
 
     assert "members' results differ" in finish(room, *room.roster(roster), marks={"002": "1"})
     assert not (room.outbox / "canvas-feedback.zip").exists()

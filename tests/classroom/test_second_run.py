@@ -192,7 +192,7 @@ def test_downloads_of_one_time_cannot_be_swapped_unasked(graded):
     graded.grade(again)
     assert "zoë.ipynb from inbox seems the newest" in graded.feedback("zoë")
     graded.inbox, again = again, graded.inbox
-    assert "earlier notebooks now come last: zoë" in graded.grade(again, fails=True)
+    assert "would lose their notebook: zoë" in graded.grade(again, fails=True)
     assert graded.lost("zoë") == set()
 
 
@@ -232,3 +232,57 @@ def test_hand_marks_are_not_dropped_unasked_or_given_to_another(graded, row):
     assert "2" not in [row["why-square"] for row in graded.rows()]
     graded.grade(*graded.roster(ROSTER))
     assert graded.row("0012")["why-square"] == "2"
+
+
+GROUPS = (
+    "Student,ID,SIS User ID,Group\n"
+    "Ann Lee,1001,001,Red\nBo Li,1002,002,Red\nSam Kim,1003,003,Red\nDi Ray,1004,004,Blue\n"
+)
+
+
+@pytest.mark.parametrize("group", ["Blue", "Green", ""])
+def test_a_group_keeps_its_work_when_the_sender_leaves_it(new_class, group):
+    room = new_class()
+    room.hand_in("red_1001_11_hw1", room.work("002"))
+    room.hand_in("blue_1004_12_hw1", room.work("004").answer("gradient"))
+    room.grade(*room.roster(GROUPS.replace("001,Red", f"001,{group}")))
+    assert [row["total"] for row in room.rows()[1:3]] == ["7.5", "7.5"]
+    assert room.row("001")["own-mean"] != "0"
+    assert ("duplicate" in room.row("001")["status"]) == (group == "Blue")
+
+
+@pytest.mark.parametrize("change", [("003,Red", "003,"), ("Group", "Section")])
+def test_a_member_does_not_lose_the_groups_notebook_unasked(new_class, change):
+    room = new_class()
+    room.hand_in("red_1001_11_hw1", room.work("002"))
+    room.grade(*room.roster(GROUPS))
+    options = room.roster(GROUPS.replace(*change))
+    assert "003. Nothing was changed" in room.grade(*options, fails=True)
+    room.grade(*options, "--allow-fewer")
+    assert room.row("003")["status"] == "missing"
+
+
+def test_a_notebook_does_not_pass_to_a_namesake_unasked(new_class):
+    room = new_class()
+    room.hand_in("kimsam_1003_11_hw1", room.work(""))
+    room.grade(*room.roster(f"{GROUPS}Sam Kim,1005,005,\n"))
+    options = room.roster("id,name\n001,Ann Lee\n005,Sam Kim\n")
+    assert "would pass to another student: 003" in room.grade(*options, fails=True)
+
+
+@pytest.mark.parametrize("is_taken_in_first", [True, False])
+@pytest.mark.parametrize("points", ["6", "2.5"])
+def test_a_hand_mark_out_of_other_points_waits(graded, is_taken_in_first, points):
+    graded.mark("007", mark="2")
+    graded.mark("zoë", mark="0")
+    if is_taken_in_first:
+        graded.grade()
+    graded.homework = shutil.copytree(graded.homework, graded.folder / "hw1")
+    path = graded.homework / "exercises" / "why-square.md"
+    path.write_text(path.read_text("utf-8").replace("points = 3", f"points = {points}"), "utf-8")
+    assert f"It was given 2 out of 3, not {points}." in graded.grade()
+    assert [row["why-square"] for row in graded.rows()] == ["", "0"]
+    graded.mark("007", mark="2")
+    graded.grade()
+    graded.grade()
+    assert graded.row("007")["why-square"] == "2"

@@ -138,7 +138,9 @@ def test_results_of_format_1(term, tmp_path):
     assert totals == {"001": "10", "004": "6", "Sam Stranger_77": "7"}
     assert "so grade it again (3): 002, 003, 006" in term.output
     assert rows["005"]["status"] == "hw1: to mark"
-    assert rows["004"]["status"] == "hw1: missing, though an unmatched file may be theirs"
+    assert (
+        rows["004"]["status"] == "hw1: missing, though an unmatched file or a group's may be theirs"
+    )
     assert (old / "record.json").read_bytes() == (FORMAT_1 / "record.json").read_bytes()
 
 

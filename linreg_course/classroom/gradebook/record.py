@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from linreg_course.classroom.ids import IdIndex, may_be_one
@@ -30,6 +30,8 @@ class Edit:
         The run that took it in.
     marker, time
         Who typed it into the marking page, and when. Both are empty if it came from a spreadsheet.
+    most
+        What the person marked it out of, or 0 if that is not known.
     """
 
     exercise: str
@@ -42,6 +44,7 @@ class Edit:
     source: str
     marker: str = ""
     time: str = ""
+    most: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +73,7 @@ class Snapshot:
     modified: tuple[int, ...] = ()
     name: str = ""
     ids: tuple[str, ...] = ()
+    most: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

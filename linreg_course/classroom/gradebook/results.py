@@ -1,5 +1,6 @@
 """One run's results: every student's grade, and the files that hold them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -37,19 +38,35 @@ from linreg_course.classroom.tables import write_table
 def left_out(record: Record, submissions: Sequence[Submission]) -> dict[str, list[str]]:
     """The students who would lose something that the last run had, by what it is."""
     here = {file.identity for submission in submissions for file in submission.files}
+    idle = {history.latest.id for history in record.students if not history.latest.file}
     losses = defaultdict(list)
     heirs = successors(record.everyone, submissions)
     for history, places in zip(record.students, heirs, strict=False):
         last, now = history.latest, [submissions[place] for place in places]
-        graded = {(old.digest, old.modified) for old in history.snapshots if old.digest}
-        earlier = [s for s in now if (s.digest, s.modified) in graded and s.digest != last.digest]
-        if last.file and last.digest not in here and all(s in earlier or not s.files for s in now):
-            losses["whose latest notebooks are not here"].append(last.id)
-        elif any(s.modified == last.modified for s in earlier):
-            losses["whose earlier notebooks now come last"].append(last.id)
+        was_sure = not re.search("unmatched|unconfirmed", last.grades.get("status", "unmatched"))
+        if last.file and all(_is_a_step_back(history, submission) for submission in now):
+            if last.digest not in here:
+                losses["whose latest notebooks are not here"].append(last.id)
+            elif now or was_sure or any(edit.text for edit in history.edits):
+                losses["who would lose their notebook"].append(last.id)
+        elif last.file and was_sure and all(submission.student.id in idle for submission in now):
+            losses["whose notebooks would pass to another student"].append(last.id)
         elif not now and any(edit.text for edit in history.edits):
             losses["who have hand marks, but would have no row"].append(last.id)
     return losses
+
+
+def _is_a_step_back(history: History, submission: Submission) -> bool:
+    """Whether it has nothing, or a notebook that was graded before the latest and is no newer."""
+    last = history.latest
+    if not submission.files or submission.digest == last.digest:
+        return not submission.files
+    if any(file.identity == last.digest for file in submission.files):
+        # The latest is still among them, so only the order of the downloads can have changed.
+        earlier = (old for old in history.snapshots if old.modified == last.modified)
+    else:
+        earlier = (old for old in history.snapshots if old.digest)
+    return (submission.digest, submission.modified) in {(e.digest, e.modified) for e in earlier}
 
 
 def write_tables(
@@ -107,7 +124,8 @@ def _snapshot(
     platform = student.platform or (work.sent and work.sent.sender.platform)
     if student.account and platform == canvas.PLATFORM:
         ids.append(f"{student.account}@{platform}")
-    return replace(snapshot, modified=work.modified, name=student.name, ids=tuple(ids))
+    most = {mark.exercise.id: mark.exercise.points for mark in grade.marks}
+    return replace(snapshot, modified=work.modified, name=student.name, ids=tuple(ids), most=most)
 
 
 def _continued(past: History, snapshot: Snapshot, parts: int) -> History:

@@ -139,8 +139,12 @@ def _share(part: Part, entry: Entry | None) -> float | None:
 def _note(part: Part, person: Person) -> str:
     if part not in person:
         return "not in these results"
-    doubtful = person[part].note == "missing" and any("unmatched" in e.note for e in part.entries)
-    return person[part].note + ", though an unmatched file may be theirs" * doubtful
+    doubtful = person[part].note == "missing" and any(
+        word in entry.who.grades.get("status", entry.note)
+        for entry in part.entries
+        for word in ("unmatched", "group")
+    )
+    return person[part].note + ", though an unmatched file or a group's may be theirs" * doubtful
 
 
 def _check_replaceable(out: Path) -> None:

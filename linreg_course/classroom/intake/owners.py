@@ -60,6 +60,8 @@ class ClassList:
         is_a_person = named or self.with_id(*sender.ids)
         if members and not is_a_person and (holder is None or holder in members):
             return members, Evidence.GROUP
+        if members and not is_a_person and holder and not could_be(holder, sender):
+            return {*members, holder}, Evidence.GROUP  # they sent it, and have since changed group
         if holder:
             return {holder}, Evidence.STATED
 

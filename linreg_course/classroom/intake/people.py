@@ -71,6 +71,8 @@ class Sender:
         Whether the work is known to be several students'.
     ids
         What the platform, or the whole of a name, states the student's id to be.
+    has_student_id
+        Whether `ids` start with the one that the student is told to type.
     hints
         What might be the student's id.
     order
@@ -91,6 +93,13 @@ class Sender:
     late: bool = False
     order: tuple[int, ...] = ()
     time: str = ""
+    has_student_id: bool = False
+
+    @property
+    def student(self) -> Student:
+        """As far as the platform knows them."""
+        emails = tuple(text for text in self.ids if "@" in text)
+        return Student(self.label, self.name, self.ids, emails, account=self.account)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from linreg_course.classroom.ids import loose_id, same_kind
 from linreg_course.classroom.intake.notebooks import Notebook, WrongNotebook
 from linreg_course.classroom.intake.owners import Claim, ClassList, Evidence, arrival, could_be
 from linreg_course.classroom.intake.parcels import Parcel, SentFile, parcel_of, read_parcels
-from linreg_course.classroom.intake.people import Student
+from linreg_course.classroom.intake.people import Sender, Student
 from linreg_course.classroom.intake.uploads import Upload
 from linreg_course.personal import exact_id
 
@@ -139,13 +139,20 @@ def _listed(student: Student, claims: list[Claim], listed: ClassList, personal: 
         flags.append(Flag("group", reason))
 
     owners = listed.with_id(typed)
-    if student in owners or (typed and (in_group or typed == student.account)):
+    is_own = typed == student.account or (not owners and _is_senders(typed, sender))
+    if student in owners or (typed and (in_group or is_own)):
         data = PersonalData(typed)
     elif owners:
         data = PersonalData([*student.own_ids, student.account or student.id][0])
     else:
         data = _data(student, typed)
     return _submission(student, parcel, data, flags, personal)
+
+
+def _is_senders(typed: str, sender: Sender) -> bool:
+    """Whether the platform gives this id, or an email that starts with it, to the sender."""
+    aliases = sender.student.aliases if sender.platform and sender.ids else ()
+    return loose_id(typed) in map(loose_id, aliases)
 
 
 def _absent(student: Student, others: Sequence[Parcel], listed: ClassList) -> Submission:
@@ -218,6 +225,8 @@ def _unlisted(
         states_id = label and is_id and " " not in label and not sender.platform and not roster
         student = Student(row, sender.name, (label,) if states_id else (), account=sender.account)
         own = typed and (not states_id or is_confirmed(parcel))
+        if sender.has_student_id and not sender.in_group:
+            student, own = replace(sender.student, id=row), _is_senders(typed, sender)
         data = PersonalData(typed) if own else _data(student, typed)
 
         flags = []

@@ -24,7 +24,7 @@ class HandMark:
     Attributes
     ----------
     doubt
-        "disputed", "answer changed" or "over the maximum".
+        "disputed", "answer changed", "over the maximum" or "points changed".
     note
         What was given before, for whoever marks it.
     """
@@ -45,10 +45,14 @@ def hand_mark(edits: Sequence[Edit], digest: str, answer: str, most: float) -> H
         given = ", ".join(f"{edit.text or 'no mark'} {_whence(edit)}" for edit in marks)
         return HandMark(None, comment, "disputed", f"It was given {given}. Type the mark to keep.")
     if marks and marks[0].text:
-        if (points := float(marks[0].text)) <= most:
-            return HandMark(points, comment)
-        note = f"It was given {number(points)}, but is now worth only {number(most)}."
-        return HandMark(None, comment, "over the maximum", note)
+        points, then = float(marks[0].text), marks[-1].most
+        if points > most:
+            note = f"It was given {number(points)}, but is now worth only {number(most)}."
+            return HandMark(None, comment, "over the maximum", note)
+        if 0 < points <= then != most:
+            note = f"It was given {number(points)} out of {number(then)}, not {number(most)}."
+            return HandMark(None, comment, "points changed", note)
+        return HandMark(points, comment)
 
     old_mark = "" if marks else _joined(_standing(earlier, "mark"), " or ")
     old_comment = "" if marks else _joined(_standing(earlier, "comment"), " ")

@@ -157,6 +157,7 @@ def take_edits(
             for column, text in _changes(row, line, shown):
                 about = snapshot.digest, snapshot.answers.get(name, "")
                 edit = Edit(name, column, text, *about, seen, latest + 1, path.name)
+                edit = replace(edit, most=snapshot.most.get(name, 0))
                 edit = _signed(edit, row, shown) if row["marker"] else edit
                 if not (repeats := [old for old in edits[place] if _repeats(edit, old)]):
                     if column == "mark":
@@ -237,7 +238,8 @@ def _repeats(edit: Edit, old: Edit) -> bool:
         # A list with no versions stays in the folder and grows. Its old rows are about old answers.
         edit = replace(edit, digest=old.digest, answer=old.answer)
     same_table = edit.seen in (0, old.seen)
-    return same_table and replace(old, seen=edit.seen, run=edit.run, source=edit.source) == edit
+    again = replace(old, seen=edit.seen, run=edit.run, source=edit.source, most=edit.most)
+    return same_table and again == edit
 
 
 def _check_mark(text: str, name: str, most: float, where: str) -> None:

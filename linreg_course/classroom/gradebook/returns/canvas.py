@@ -23,7 +23,9 @@ from linreg_course.classroom.tables import TableRow, as_number
 
 _ASSIGNMENT = re.compile(r".+ \(\d+\)")
 _NO_GRADE = ("EX", "N/A")  # excused, or not given this assignment
-_GROUP = "Canvas treats a group as one, but its members' results differ or wait"
+_GROUP = (
+    "Canvas treats a group as one, but its members' results differ, if only in a comment, or wait"
+)
 
 
 def send(outbox: Outbox, roster: Sequence[TableRow]) -> None:
@@ -127,7 +129,10 @@ def _send_grades(
     title = column or (stated.value if stated else outbox.assignment.title)
     table = [["Student", "ID", "Section", title]]
     for (account, grade), mark in zip(chosen.items(), marks, strict=True):
-        name = grade.student.name.replace("Points Possible", "")  # Canvas would obey such a row
+        # Which member of a group has the account is not known, so the row has the group's name.
+        sent = grade.submission.sent
+        name = sent.sender.name if sent and len(accounts[account]) > 1 else grade.student.name
+        name = name.replace("Points Possible", "")  # Canvas would obey such a row
         table.append([name or account, account, "", mark])
     outbox.add_table("canvas-grades.csv", table, f'In Grades, choose "Import". It fills `{title}`.')
     if chosen and not column:

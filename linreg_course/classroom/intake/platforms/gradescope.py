@@ -44,7 +44,10 @@ def _sender(who: _Submitter, number: int, exported: _Exported) -> Sender:
     ids = tuple(filter(None, (who.sid, who.email)))
     label = ids[0] if ids else who.name
     sender = Sender(label, who.name, "Gradescope", label, ids=ids, order=(number,))
-    return replace(sender, in_group=len(exported.submitters) > 1, time=exported.created_at)
+    in_group = len(exported.submitters) > 1
+    return replace(
+        sender, in_group=in_group, time=exported.created_at, has_student_id=bool(who.sid)
+    )
 
 
 @lru_cache(maxsize=4)
