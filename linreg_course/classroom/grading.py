@@ -22,7 +22,7 @@ from linreg_course.classroom.gradebook.folder import CACHE, EditedMeanwhile, Res
 from linreg_course.classroom.gradebook.marks import Grade
 from linreg_course.classroom.gradebook.pages import write_pages
 from linreg_course.classroom.gradebook.record import Record
-from linreg_course.classroom.gradebook.results import left_out, write_tables
+from linreg_course.classroom.gradebook.results import left_out, unequal_partners, write_tables
 from linreg_course.classroom.gradebook.returns import canvas, moodle
 from linreg_course.classroom.gradebook.returns.outbox import Outbox
 from linreg_course.classroom.gradebook.rules import read_rules, rules_fingerprint
@@ -116,6 +116,7 @@ def grade(
             with suppress(EditedMeanwhile):
                 with destination.replacing(state) as draft:
                     grades = write_tables(draft, linked, submissions, executions, record, rules)
+                    notices += unequal_partners(grades)
                     outbox = Outbox(draft, linked, grades, rules)
                     canvas.send(outbox, table)
                     moodle.send(outbox, table)

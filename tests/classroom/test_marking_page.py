@@ -168,7 +168,7 @@ def test_a_markers_last_word_stands_whatever_the_files_are_called(sit_down, room
     assert (room.row("bo")["status"], room.line("al")["comment"]) == ("unjudged; to mark", "")
 
     ana.page.reload()
-    ana.keys("1").save("download.csv")
+    ana.keys("|ArrowUp|1").save("download.csv")
     assert marks(room) == ["1", "", "1"]
     assert "isputed" not in room.output
 
@@ -240,6 +240,30 @@ def test_a_new_page_keeps_unsaved_marks_but_not_for_an_answer_that_changed(sit_d
     room.grade(*roster)
     assert [row["why-square"] for row in room.rows()] == ["1", "2", ""]
     assert "answer changed" in room.row("cy")["status"]
+
+
+def test_a_newer_page_opens_at_an_answer_that_waits(sit_down, room):
+    ana = sit_down().keys("1|Enter|2|Enter|3").question("Why square").save()
+    ana.page.select_option("#student", index=2)
+    ana.page.reload()
+    assert ana.sees("who") == "cy"
+    room.hand_in("al", room.work("al").answer("why-square", "A better answer."))
+    room.grade()
+    ana.page.reload()
+    assert (ana.sees("who"), ana.page.input_value("#mark")) == ("al", "")
+
+
+def test_an_unsaved_mark_out_of_other_points_waits_in_the_new_page(sit_down, room):
+    ana = sit_down().keys("3|Enter|0")
+    room.homework = shutil.copytree(room.homework, room.folder / "hw1")
+    path = room.homework / "exercises" / "why-square.md"
+    path.write_text(path.read_text("utf-8").replace("points = 3", "points = 6"), "utf-8")
+    room.grade()
+    ana.page.reload()
+    assert ana.question("Why square").marks == ["to mark", "0", "to mark"]
+    assert ana.sees("news") == "You gave it 3 when it was out of 3."
+    ana.keys("3").save()
+    assert marks(room) == ["3", "0", ""]
 
 
 def test_another_folders_page_shares_no_marks_and_its_file_fits_only_the_same_answers(
@@ -326,5 +350,6 @@ def test_other_browsers_show_an_answer_and_keep_its_mark(room, tmp_path, engine,
         monkeypatch.setattr(pictures, "_EMBEDDED_BYTES", 0)
         room.grade()
         send("Navigate", url=address(room))
+        keys(up)
         eventually(lambda: [1200, 1600] in ask(SIZES), "the photograph beside the page shows")
         assert ask("mark.value") == "1.5"

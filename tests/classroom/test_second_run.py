@@ -192,7 +192,7 @@ def test_downloads_of_one_time_cannot_be_swapped_unasked(graded):
     graded.grade(again)
     assert "zoë.ipynb from inbox seems the newest" in graded.feedback("zoë")
     graded.inbox, again = again, graded.inbox
-    assert "would lose their notebook: zoë" in graded.grade(again, fails=True)
+    assert "would lose the notebook that was graded: zoë" in graded.grade(again, fails=True)
     assert graded.lost("zoë") == set()
 
 
@@ -280,9 +280,29 @@ def test_a_hand_mark_out_of_other_points_waits(graded, is_taken_in_first, points
     graded.homework = shutil.copytree(graded.homework, graded.folder / "hw1")
     path = graded.homework / "exercises" / "why-square.md"
     path.write_text(path.read_text("utf-8").replace("points = 3", f"points = {points}"), "utf-8")
-    assert f"It was given 2 out of 3, not {points}." in graded.grade()
+    assert f"It had 2 out of 3. Mark it out of {points}." in graded.grade()
     assert [row["why-square"] for row in graded.rows()] == ["", "0"]
     graded.mark("007", mark="2")
     graded.grade()
     graded.grade()
     assert graded.row("007")["why-square"] == "2"
+
+
+def test_lowering_the_points_does_not_make_a_typing_error_of_a_mark(graded):
+    graded.mark("007", mark="3")
+    graded.homework = shutil.copytree(graded.homework, graded.folder / "hw1")
+    path = graded.homework / "exercises" / "why-square.md"
+    path.write_text(path.read_text("utf-8").replace("points = 3", "points = 2"), "utf-8")
+    graded.grade()
+    assert graded.row("007")["status"] == "over the maximum; to mark"
+
+
+def test_partners_with_different_marks_are_pointed_out(new_class):
+    room = new_class()
+    room.hand_in("red_1001_11_hw1", room.work("002"))
+    room.grade(*room.roster(GROUPS))
+    room.mark("001", mark="3")
+    room.mark("002", mark="3")
+    assert "different marks" not in room.grade(*room.roster(GROUPS))
+    room.mark("003", mark="1")
+    assert "why-square: 001 has 3, 002 has 3, 003 has 1." in room.grade(*room.roster(GROUPS))

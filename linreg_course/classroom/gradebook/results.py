@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from linreg_course.classroom.gradebook.by_hand.marking_table import (
 )
 from linreg_course.classroom.gradebook.by_hand.page import write_marking_page
 from linreg_course.classroom.gradebook.grades_table import GRADES, grades_row
-from linreg_course.classroom.gradebook.marks import Grade, grade_of
+from linreg_course.classroom.gradebook.marks import Grade, Mark, grade_of
 from linreg_course.classroom.gradebook.pages import FEEDBACK, page_names
 from linreg_course.classroom.gradebook.record import (
     RECORD,
@@ -32,7 +32,7 @@ from linreg_course.classroom.gradebook.record import (
 from linreg_course.classroom.gradebook.rules import Rules
 from linreg_course.classroom.intake.platforms import canvas
 from linreg_course.classroom.intake.submissions import Submission
-from linreg_course.classroom.tables import write_table
+from linreg_course.classroom.tables import number, write_table
 
 
 def left_out(record: Record, submissions: Sequence[Submission]) -> dict[str, list[str]]:
@@ -48,7 +48,7 @@ def left_out(record: Record, submissions: Sequence[Submission]) -> dict[str, lis
             if last.digest not in here:
                 losses["whose latest notebooks are not here"].append(last.id)
             elif now or was_sure or any(edit.text for edit in history.edits):
-                losses["who would lose their notebook"].append(last.id)
+                losses["who would lose the notebook that was graded"].append(last.id)
         elif last.file and was_sure and all(submission.student.id in idle for submission in now):
             losses["whose notebooks would pass to another student"].append(last.id)
         elif not now and any(edit.text for edit in history.edits):
@@ -67,6 +67,20 @@ def _is_a_step_back(history: History, submission: Submission) -> bool:
     else:
         earlier = (old for old in history.snapshots if old.digest)
     return (submission.digest, submission.modified) in {(e.digest, e.modified) for e in earlier}
+
+
+def unequal_partners(grades: Sequence[Grade]) -> Iterator[str]:
+    """What to say where the students who share a notebook were given different marks by hand."""
+    given: dict[tuple[str, ...], dict[str, Mark]] = defaultdict(dict)
+    for grade in grades:
+        for mark in grade.marks if (work := grade.submission).notebook else ():
+            if mark.points is not None:
+                given[work.file, work.digest, mark.exercise.id][grade.student.id] = mark
+    for (_, _, name), marks in given.items():
+        by_hand = any(mark.by_hand for mark in marks.values())
+        if by_hand and len({mark.points for mark in marks.values()}) > 1:
+            listed = ", ".join(f"{who} has {number(mark.points)}" for who, mark in marks.items())
+            yield f"A group's members have different marks for one answer to {name}: {listed}."
 
 
 def write_tables(

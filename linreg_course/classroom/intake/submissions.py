@@ -233,7 +233,8 @@ def _unlisted(
         if roster:
             hint = f"The id typed in it is `{typed}`. " if typed else ""
             group = " If it is a group's, add a `group` column to the roster." * bool(sender.name)
-            reason = f"`{path}` is not surely any one student's. {hint}{_RENAME}{group}"
+            advice = f"If its student is new, add them to the roster. {_RENAME}{group}"
+            reason = f"`{path}` is not surely any one student's. {hint}{advice}"
             flags.append(Flag("unmatched", reason))
         elif not is_confirmed(parcel) and not (states_id and personal and row == label):
             flags.append(_unconfirmed(parcel))

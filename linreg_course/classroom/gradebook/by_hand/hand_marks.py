@@ -50,7 +50,7 @@ def hand_mark(edits: Sequence[Edit], digest: str, answer: str, most: float) -> H
             note = f"It was given {number(points)}, but is now worth only {number(most)}."
             return HandMark(None, comment, "over the maximum", note)
         if 0 < points <= then != most:
-            note = f"It was given {number(points)} out of {number(then)}, not {number(most)}."
+            note = f"It had {number(points)} out of {number(then)}. Mark it out of {number(most)}."
             return HandMark(None, comment, "points changed", note)
         return HandMark(points, comment)
 

@@ -161,7 +161,7 @@ def take_edits(
                 edit = _signed(edit, row, shown) if row["marker"] else edit
                 if not (repeats := [old for old in edits[place] if _repeats(edit, old)]):
                     if column == "mark":
-                        _check_mark(text, name, points[name], where)
+                        _check_mark(text, name, max(points[name], edit.most), where)
                     if column == "mark" and not edit.marker:
                         notices += [
                             f"{where}: it replaces the {old.text or 'blank'} that this copy gave."

@@ -7,7 +7,7 @@
  * @typedef {Record<Column | "automatic" | "html", string> & {fingerprints: string[]}} Answer
  * @typedef {{id: string, title: string, points: number, guide: string, answers: Answer[]}} Question
  * @typedef {Record<"student" | "exercise" | "text" | "version" | "fingerprint" | "marker" | "time",
- *   string> & {column: Column, saved: boolean}} Cell
+ *   string> & {column: Column, saved: boolean, most: number}} Cell
  */
 
 /** @type {<T extends HTMLElement>(id: string, kind: new () => T) => T} */
@@ -36,7 +36,7 @@ const inResults = new Set(taken);
 const PREFIX = `linreg-marking ${folder} `;
 /** @type {Map<string, Cell>} */
 const cells = new Map();
-let place = { marker: "", share: 1, shares: 1, all: false, question: -1, student: 0 };
+let place = { marker: "", share: 1, shares: 1, all: false, question: -1, student: 0, version };
 let clock = 0;
 
 const keyOf = (/** @type {string[]} */ ...parts) => `cell ${parts.join("\t")}`;
@@ -89,10 +89,16 @@ function fits(cell, answer) {
   return answer.fingerprints.includes(cell.fingerprint);
 }
 
+/** @param {Cell} cell @param {Question} question */
+function isOutOfOtherPoints(cell, question) {
+  return cell.column === "mark" && Number(cell.text) > 0 && cell.most !== question.points;
+}
+
 /** @param {Question} question @param {number} student @param {Column} column */
 function textOf(question, student, column) {
   const [cell, answer] = [typed(question, student, column), question.answers[student]];
-  return cell && fits(cell, answer) ? cell.text : answer[column];
+  const holds = cell && fits(cell, answer) && !isOutOfOtherPoints(cell, question);
+  return holds ? cell.text : answer[column];
 }
 
 /** @param {Column} column @param {string} text */
@@ -110,6 +116,7 @@ function keep(column, text) {
     marker: place.marker,
     time: new Date(clock).toISOString(),
     saved: false,
+    most: question.points,
   };
   const key = keyOf(cell.student, cell.exercise, column);
   cells.set(key, cell);
@@ -233,6 +240,15 @@ function showUsed() {
   part("used").replaceChildren(...buttons);
 }
 
+/** @param {Cell} cell @param {Question} question @param {Answer} answer */
+function newsOf(cell, question, answer) {
+  const { text, most } = cell;
+  if (text && !fits(cell, answer)) return `This answer has changed since you gave it ${text}.`;
+  if (isOutOfOtherPoints(cell, question)) return `You gave it ${text} when it was out of ${most}.`;
+  const differs = answer.mark && answer.mark !== text;
+  return differs ? `The results have ${answer.mark} for this answer.` : "";
+}
+
 let markBefore = "";
 
 function showFields() {
@@ -242,12 +258,7 @@ function showFields() {
   fields.mark.value = markBefore = textOf(question, place.student, "mark");
   fields.mark.placeholder = answer.automatic;
   fields.comment.value = textOf(question, place.student, "comment");
-  part("news").textContent =
-    cell?.text && !fits(cell, answer)
-      ? `This answer has changed since you gave it ${cell.text}.`
-      : cell && answer.mark && answer.mark !== cell.text
-        ? `The results have ${answer.mark} for this answer.`
-        : "";
+  part("news").textContent = cell ? newsOf(cell, question, answer) : "";
   isRefused();
   showProgress();
   showUsed();
@@ -439,4 +450,9 @@ withStorage(() => {
   place = { ...place, ...JSON.parse(localStorage[`${PREFIX}place`] ?? "{}") };
 });
 readCells();
+// A newer page starts at what waits, or the first key would overwrite the last mark given.
+if (place.version !== version) {
+  const goesOn = place.question >= 0 && waiting(questions[place.question]).length > 0;
+  Object.assign(place, { version, question: goesOn ? place.question : -1, student: -1 });
+}
 begin();
