@@ -11,7 +11,7 @@ from linreg_course.checking.comparing import (
     has_blank,
 )
 from linreg_course.checking.feedback import Feedback
-from linreg_course.checking.trial import Trial
+from linreg_course.checking.trial import Call, Trial
 from linreg_course.exercises.model import Mistake
 
 
@@ -32,7 +32,7 @@ def own_mistake(trial: Trial) -> Feedback | None:
     if not trial.key.inputs and not _fills(value, value, _is_short):
         exact = _digit_for_digit(trial)
         fits = [mistake for mistake in fits if mistake in exact]
-    return _named(trial, fits)
+    return _named(trial, fits or _singular_too(trial))
 
 
 def rounded_mistake(trial: Trial) -> Feedback | None:
@@ -55,6 +55,34 @@ def partial_mistake(trial: Trial) -> Feedback | None:
 def _within_tolerance(trial: Trial) -> list[Mistake]:
     mistakes = trial.key.mistakes
     return [m for m, calls in mistakes if set(trial.differences(calls)).isdisjoint(trial.cases)]
+
+
+def _singular_too(trial: Trial) -> list[Mistake]:
+    """The mistakes that meet a singular matrix as the answer does.
+
+    Rounding decides whether that raises or gives nonsense, and a sandbox may round otherwise.
+    So the nonsense need only be of a shape that one of the mistake's examples gives.
+    """
+
+    def fits(mistake: Mistake, case: int) -> bool:
+        mine, theirs = trial.calls[case], (c[case] for m, c in trial.key.mistakes if m is mistake)
+        alike = (
+            _shape(mine["value"]) == _shape(call["value"]) for call in theirs if not call["error"]
+        )
+        return _is_singular(mine) or (not mine["error"] and any(alike))
+
+    if not any(map(_is_singular, trial.calls)) or set(trial.cases) - set(trial.failures):
+        return []
+    singular = (mistake for mistake, calls in trial.key.mistakes if any(map(_is_singular, calls)))
+    return [mistake for mistake in singular if all(fits(mistake, case) for case in trial.cases)]
+
+
+def _is_singular(call: Call) -> bool:
+    return (call["error"], call["message"]) == ("LinAlgError", "Singular matrix")
+
+
+def _shape(value: Any) -> tuple[int, ...]:
+    return (len(value), *_shape(value[0])) if isinstance(value, list) and value else ()
 
 
 def _digit_for_digit(trial: Trial) -> list[Mistake]:
