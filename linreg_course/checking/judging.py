@@ -80,6 +80,7 @@ def _verdict(trial: Trial) -> Feedback:
         variants.stopped_early,
         _bug_disguised,
         symptoms.global_variable,
+        known.mistake_but_for_one_case,
         families.nearly_right,
         symptoms.one_width_only,
         families.partly_right,

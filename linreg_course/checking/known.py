@@ -11,7 +11,8 @@ from linreg_course.checking.comparing import (
     has_blank,
 )
 from linreg_course.checking.feedback import Feedback
-from linreg_course.checking.trial import Call, Trial
+from linreg_course.checking.recording import Call
+from linreg_course.checking.trial import Trial
 from linreg_course.exercises.model import Mistake
 
 
@@ -38,6 +39,17 @@ def own_mistake(trial: Trial) -> Feedback | None:
 def rounded_mistake(trial: Trial) -> Feedback | None:
     """The one mistake that a long number is near to, as when it comes from rounded ones."""
     return None if trial.key.inputs else _named(trial, _within_tolerance(trial))
+
+
+def mistake_but_for_one_case(trial: Trial) -> Feedback | None:
+    """The one mistake that gives the answer's wrong results on all inputs but one.
+
+    On that one, such as a table that it makes singular, rounding may decide what it gives.
+    """
+    wrong = set(trial.failures) & set(trial.cases)
+    odd = [(m, set(trial.differences(calls)) & set(trial.cases)) for m, calls in trial.key.mistakes]
+    fits = [mistake for mistake, cases in odd if len(cases) == 1 and cases < wrong]
+    return _named(trial, fits) if len(wrong) > 3 else None
 
 
 def partial_mistake(trial: Trial) -> Feedback | None:

@@ -355,3 +355,24 @@ def test_timestamps_in_an_example_can_be_told_apart():
 def test_an_empty_loop_on_one_line_is_stopped():
     answer = COST.answer_from("def cost(X, y, theta):\n    while True: pass")
     assert judge(COST, record(answer, COST.inputs(), time_limit=0.01)).status == "timeout"
+
+
+@pytest.mark.parametrize("raises", [{3}, range(3, 10)])
+def test_a_singular_mistake_is_named_wherever_rounding_makes_it_raise(raises):
+    def twice(X, y):
+        if len(y) in raises:
+            raise np.linalg.LinAlgError("Singular matrix")
+        return np.full(X.shape[1] + 1, 1e15)
+
+    exercise = BOOK["normal-equation"]
+    assert judge(exercise, record(twice, exercise.inputs(7)), 7).mistake == "ones-added-twice"
+
+
+def test_a_mistake_is_named_though_rounding_decides_one_of_its_results():
+    def everywhere(X, y, penalty):
+        theta = np.linalg.lstsq(X.T @ X + penalty, X.T @ y)[0]
+        return theta + 17 * (len(X) < X.shape[1])
+
+    exercise = BOOK["ridge"]
+    calls = record(everywhere, exercise.inputs(7))
+    assert judge(exercise, calls, 7).mistake == "penalty-everywhere"
