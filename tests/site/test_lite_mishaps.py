@@ -77,8 +77,11 @@ def test_stop_ends_a_loop_and_errors_say_what_to_do(lab, visit):
 
     replace_and_run(page, "import js; js.close()")  # the worker dies, and says nothing
     replace_and_run(page, "1 + 1")
+    expect(message(page)).to_contain_text("Python has not answered")
+    expect(message(page)).not_to_contain_text("Python has restarted")  # the first time's message
     page.get_by_role("button", name="Restart Python").click()
     expect(message(page)).to_contain_text("Python has restarted")
+    wait_for_kernel(page)
     expect(replace_and_run(page, "6 * 7")).to_contain_text("42")
 
 
