@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
 
-from linreg._checks import Vector, as_vector, check_positive
+from linreg._checks import Vector, as_vector, check_settings
 from linreg.estimators._base import LinearModel
 from linreg.numerics.directions import find_directions
 from linreg.numerics.factor import Factor, center, factorize
@@ -27,7 +27,7 @@ class _Penalized(LinearModel):
     penalty: float
 
     def _fit(self, rows: Rows) -> None:
-        check_positive(self.penalty, "penalty", or_zero=True)
+        check_settings(penalty=self.penalty)
         self._fit_with(rows, float(self.penalty), None)
 
     def _fit_with(self, rows: Rows, penalty: float, factor: Factor | None) -> None:

@@ -30,7 +30,8 @@ class Descent:
     converged = diverged = False
 
     def __init__(self, factor: Factor, directions: Directions, bottom: Solution) -> None:
-        self.factor, self.bottom, first = factor, bottom, factor.basis.first
+        self.factor, self.bottom = factor, bottom
+        first = factor.basis.first
         spread = np.where(directions.constant, np.inf, factor.centered_lengths[first:-1])
         self.Z, self.std = factor.centered[0] / spread, spread / math.sqrt(factor.weight)
         self.start = -bottom.theta.high[first:] * np.where(directions.constant, 0, self.std)

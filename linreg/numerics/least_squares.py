@@ -41,7 +41,8 @@ def solve(factor: Factor, directions: Directions, rows: Rows | None, penalty: fl
     theta, squared_error = pair(start), float(np.square(y - A @ start).sum())
     forecast = _Forecast(factor, W, start, squared_error)
     goal = EPSILON if factor.n_rows * (factor.basis.size + 1) <= CHEAP_VALUES else MAX_ERROR
-    error, allowed, last_length, count = forecast.error, forecast.allowed(goal, start), np.inf, 0
+    error, allowed = forecast.error, forecast.allowed(goal, start)
+    last_length, count = np.inf, 0
     cost_is_good = penalty or forecast.cost_error <= MAX_COST_ERROR * squared_error
     done = goal == MAX_ERROR and cost_is_good and (error <= allowed).all()
     while rows and not done and count < MAX_REFINEMENTS:  # Newton steps, from the rows

@@ -158,9 +158,8 @@ def lateness(policy: LatePolicy | None, submission: Submission, most: float) -> 
 
     costs = {policy.penalty.marks(days, most) if policy.penalty else 0 for days in (fewest, latest)}
     if len(costs) > 1:
-        words += " Those days may count from either deadline. A date would settle it." * bool(
-            either
-        )
+        if either:
+            words += " Those days may count from either deadline. A date would settle it."
         return Lateness(Flag("lateness unknown", words), None)
     if not fewest:
         return Lateness()
