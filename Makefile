@@ -12,7 +12,7 @@ FOR_LAB := $(READY)-lab
 BUILD := $(OUT)/_build
 JUPYTER_BOOK := $(BIN)/jupyter-book build . --path-output $(OUT) --all --warningiserror --keep-going -q
 PYTEST = OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
-PIN := $(BIN)/uv pip compile -q --universal --python-version 3.11 --fork-strategy fewest \
+PIN := $(BIN)/uv pip compile -q --universal --python-version 3.15 --fork-strategy fewest \
 	--no-annotate --no-emit-package pip --custom-compile-command "make pins"
 
 .DEFAULT_GOAL := help
@@ -25,8 +25,10 @@ help:
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/\1:\2/p' Makefile | awk -F: '{printf "make %-10s %s\n", $$1, $$2}'
 
 define install
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
-		"The book needs Python 3.11 or later. Name one, as in: make book PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and \
+		"The book needs Python 3.15 or later. Name one, as in: make book PYTHON=python3.15")'
+	@test ! -x $(BIN)/pip || $(BIN)/python -c 'import sys; sys.exit(sys.version_info < (3, 15) and \
+		"$(VENV) was made with an older Python. Delete that folder, and run make again.")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install -qq $(1)
 endef

@@ -18,14 +18,18 @@ jobs:
     timeout-minutes: 45
     env:
       BOOK_REPOSITORY_URL: ${{ github.server_url }}/${{ github.repository }}
+      PIP_ONLY_BINARY: ":all:" # the set-up must need no compiler
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
+      - uses: actions/setup-node@v6
+        with:
+          node-version-file: package.json
       - name: Allow the grader's sandbox
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
@@ -49,23 +53,22 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - run: make newest
 
-  wheels:
-    name: The book on Python 3.15, with no compiler
+  colab:
+    name: The library and the checker on Colab's Python
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
-    env:
-      PIP_ONLY_BINARY: ":all:"
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.15"
-      - run: make book
+          python-version: "3.13"
+      - run: python -m pip install ".[test]"
+      - run: python -m pytest -n 2 --dist loadfile linreg tests/linreg tests/estimators tests/exercises
 
   grader:
     name: The grader on ${{ matrix.os }}, in the portable sandbox
@@ -81,7 +84,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
           cache: pip
       - run: python -m pip install -c requirements.txt ".[test]"
       - run: python -m linreg_course.classroom.execute.portable

@@ -5,12 +5,9 @@ import inspect
 import numbers
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from linreg._checks import values
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 LEAST = {  # the whole numbers, and how small each may be
     "n_steps": 0,
@@ -28,7 +25,9 @@ LEAST = {  # the whole numbers, and how small each may be
 _inside = ContextVar("inside", default=False)
 
 
-def checked(guard: Callable[..., Any] | None = None) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def checked[**P, R](
+    guard: Callable[..., Any] | None = None,
+) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Check the arguments, and then run the algorithm, under its guard if it has one.
 
     A guard is called with the algorithm, and with all of its arguments by name.

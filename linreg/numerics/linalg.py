@@ -23,7 +23,7 @@ def squared_lengths(rows: Matrix) -> Vector:
 def norms(A: Matrix, axis: int = 0) -> Vector:
     """The length of each column, or row, even where its square would overflow or underflow."""
     if A.size < 300:
-        return np.hypot.reduce(A, axis=axis, initial=0.0)
+        return np.hypot.reduce(A, axis=axis, initial=0.0)  # type: ignore[return-value]
     lengths = np.sqrt(squared_lengths(rows := np.atleast_2d(A if axis else A.T)))
     doubtful = (lengths < 1e-140) | np.isinf(lengths)
     lengths[doubtful] = np.hypot.reduce(rows[doubtful], axis=1)  # safe, but slow

@@ -36,7 +36,7 @@ class Look(NamedTuple):
 
 def in_svg(ax: Any, points: ArrayLike) -> Matrix:
     """Turn matplotlib's pixels, which count up from the bottom, into SVG's."""
-    return np.clip(np.add(np.multiply(points, [1, -1]), [0, ax.figure.bbox.height]), -FAR, FAR)
+    return (np.asarray(points, float) * [1, -1] + [0, ax.figure.bbox.height]).clip(-FAR, FAR)
 
 
 def _commands(path: Path) -> tuple[str, NDArray[np.bool_]]:

@@ -31,7 +31,6 @@ TIME_LIMIT = 3.0  # seconds for one call, of which a sound answer needs about a 
 MAX_VALUES = 100_000  # in one result
 MAX_TEXT = 500
 MAX_PRINTED_LINES = 20  # shown from all the calls together
-_JUMP_TO_SELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 _LIBRARIES = {"numpy", "scipy", "pandas", "sklearn", "linreg", "linreg_course"}
 
 
@@ -237,8 +236,6 @@ class _Watcher:
             return None
         names = _names_read(frame.f_code, "LOAD_GLOBAL")
         self.globals.update(name for name in names if _is_data(name, frame.f_globals.get(name)))
-        # Python 3.11 reports no new line for `while True: pass`, so follow that step by step.
-        frame.f_trace_opcodes = _JUMP_TO_SELF in frame.f_code.co_code
         return self.on_line
 
     def on_line(self, frame: FrameType, event: str, _: Any) -> Any:
@@ -274,7 +271,7 @@ def _names_of_call(frame: FrameType) -> list[str]:
 @functools.lru_cache(maxsize=256)
 def _names_read(code: CodeType, operation: str) -> frozenset[str]:
     steps = [step.argval for step in dis.get_instructions(code) if operation in step.opname]
-    # From Python 3.13, one step may load two names.
+    # One step may load two names.
     return frozenset(n for names in steps for n in (names if type(names) is tuple else [names]))
 
 

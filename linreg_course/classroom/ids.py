@@ -4,11 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
 
 from linreg_course.personal import exact_id
-
-T = TypeVar("T")
 
 
 def loose_id(text: str) -> str:
@@ -64,7 +61,7 @@ def few(ids: Sequence[str], most: int = 5) -> str:
     return ", ".join(ids[:most]) + f" and {len(ids) - most} more" * (len(ids) > most)
 
 
-class IdIndex(Generic[T]):
+class IdIndex[T]:
     """Looks things up by id. Lost leading zeros are forgiven where no id matches exactly."""
 
     def __init__(self, pairs: Iterable[tuple[str, T]]) -> None:

@@ -3,13 +3,10 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from linreg_course.classroom import ClassroomError
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -17,7 +14,7 @@ class _Versioned:
     format: int
 
 
-def read_json(path: Path, kind: type[T]) -> T:
+def read_json[T](path: Path, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(path.read_bytes(), type=kind)
     except (msgspec.DecodeError, UnicodeError) as error:

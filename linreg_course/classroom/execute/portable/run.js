@@ -20,7 +20,7 @@ Object.defineProperty(globalThis, "location", { value: new URL(import.meta.url) 
 
 /** @param {{writeSync(bytes: Uint8Array): number}} stream @param {Uint8Array} bytes */
 function writeAll(stream, bytes) {
-  for (let done = 0; done < bytes.length; ) done += stream.writeSync(bytes.subarray(done));
+  for (let done = 0; done < bytes.length;) done += stream.writeSync(bytes.subarray(done));
   return bytes.length;
 }
 
