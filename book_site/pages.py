@@ -28,9 +28,19 @@ def drop_thebe(
     ]
 
 
+def name_folds_by_their_text(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    """MyST-NB's label hides "Show the code" from a screen reader, and from voice control."""
+    if "body" in context:
+        labelled = '<summary aria-label="Toggle hidden content">'
+        context["body"] = context["body"].replace(labelled, "<summary>")
+
+
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", add_static_files)
     app.connect("html-page-context", drop_thebe, priority=900)
+    app.connect("html-page-context", name_folds_by_their_text)
     for style in STYLES:
         app.add_css_file(style, priority=900)
     for script in ("book.js", "shortcuts.js"):

@@ -39,7 +39,7 @@ def built_with_lite(build):
 def run_first_cell(page, *lines):
     """Add lines to the notebook's first code cell, run it and return its output."""
     wait_for_kernel(page)
-    cell = page.locator(".jp-NotebookPanel:visible .jp-CodeCell").first
+    cell = page.locator(".jp-Notebook:visible .jp-CodeCell").first
     cell.locator(".cm-content").click()
     page.keyboard.press("ControlOrMeta+End")
     page.keyboard.insert_text("".join(f"\n{line}" for line in lines))

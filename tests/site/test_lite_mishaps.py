@@ -24,7 +24,7 @@ def message(page):
 
 
 def first_editor(page):
-    return page.locator(".jp-NotebookPanel:visible .jp-CodeCell .cm-content").first
+    return page.locator(".jp-Notebook:visible .jp-CodeCell .cm-content").first
 
 
 def replace_and_run(page, code):
