@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from linreg._checks import AccuracyWarning, DependentColumnsWarning, Matrix, Vector, warn
 from linreg._checks.values import check_row_order
-from linreg.estimators._input import PRECISIONS, as_table, as_target, as_weights, check_finite
+from linreg.estimators._input import PRECISIONS, as_table, as_targets, check_finite
 from linreg.numerics.basis import DOUBLE, Basis, PolynomialBasis, dense
 from linreg.numerics.least_squares import Solution
 from linreg.numerics.rows import Rows, map_blocks
@@ -86,8 +86,7 @@ class LinearModel(RegressorMixin, BaseEstimator):
         self.__dict__.pop("feature_names_in_", None)
         if self._labels and all(isinstance(label, str) for label in self._labels):
             self.feature_names_in_ = np.array(self._labels, dtype=object)
-        check_row_order(X=X, y=y, sample_weight=sample_weight)
-        y, weights = as_target(y, m), as_weights(sample_weight, m)
+        y, weights = as_targets(X, y, sample_weight, m)
         if weights is not None and not weights.any():
             raise ValueError("Every sample_weight is zero. At least one must be positive.")
         self._basis = basis = (rows := self._new_rows(values, y, weights, self.fit_intercept)).basis
@@ -109,9 +108,8 @@ class LinearModel(RegressorMixin, BaseEstimator):
 
     def _rows(self, X: Any, y: Any, sample_weight: Any) -> Rows:
         """Further data, in the basis of the fit."""
-        m = (values := self._values(X)).shape[0]
-        check_row_order(X=X, y=y, sample_weight=sample_weight)
-        return Rows(values, as_target(y, m), as_weights(sample_weight, m), self._basis)
+        values = self._values(X)
+        return Rows(values, *as_targets(X, y, sample_weight, values.shape[0]), self._basis)
 
     def _values(self, X: Any) -> Matrix:
         """X, checked against the columns that the model was fitted to."""
@@ -127,8 +125,7 @@ class LinearModel(RegressorMixin, BaseEstimator):
                 f"{self.n_features_in_} features as input."
             )
         if hasattr(self, "feature_names_in_") and not labels:
-            message = "X does not have valid feature names. They are taken to be the fit's."
-            warn(message, UserWarning)
+            warn("X does not have valid feature names. The fit's are assumed.", UserWarning)
         return values
 
     def _keep(self, solution: Solution, advice: str = NEARLY_DEPENDENT) -> None:
@@ -140,6 +137,7 @@ class LinearModel(RegressorMixin, BaseEstimator):
             count = f"Rounding may have left as few as {int(solution.digits)} correct digits"
             warn(f"{count} in a coefficient. {advice}", AccuracyWarning)
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _predict(self, values: Matrix) -> Vector:
         basis, coef, first = self._basis, np.ravel(self.coef_), self._basis.first
         # Large offsets make the terms of X @ coef_ cancel. Shifting X first is slower but safe.
@@ -170,7 +168,7 @@ class LinearModel(RegressorMixin, BaseEstimator):
         return list(map(" ".join, powers)) or names
 
     def _warn_of(self, columns: Vector, message: str, category: type[Warning]) -> None:
-        if columns.any():
+        if np.count_nonzero(columns):
             names = np.array(self._term_names())[columns.nonzero()]
             warn(message.format(", ".join(names[:12]) + ", …" * (len(names) > 12)), category)
 

@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.utils import check_array, column_or_1d
 
 from linreg._checks import Matrix, Vector, as_array, as_numbers, as_vector, one_to_a_row
+from linreg._checks.values import check_row_order
 from linreg.numerics.basis import dense
 
 DUMMIES = "A category needs dummy columns, which pandas.get_dummies makes."
@@ -71,25 +72,22 @@ def _numbers(column: Any, label: Any) -> Vector:
         raise TypeError(f"{where} something other than numbers: {error}") from None
 
 
-def as_target(y: Any, n_rows: int) -> Vector:
-    """y as a flat, finite float64 array."""
+def as_targets(X: Any, y: Any, sample_weight: Any, n_rows: int) -> tuple[Vector, Vector | None]:
+    """y as a flat, finite float64 array, and the weights, or None if they are all 1."""
+    check_row_order(X=X, y=y, sample_weight=sample_weight)
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     y = as_numbers(y.toarray() if sparse.issparse(y) else y, "y")
     if y.ndim != 1 and y.shape[1:] != (1,):
         raise ValueError(f"y has shape {y.shape}. For several targets, use MultiOutputRegressor.")
-    return one_to_a_row(y if y.ndim == 1 else column_or_1d(y, warn=True), "y", n_rows)
-
-
-def as_weights(sample_weight: Any, n_rows: int) -> Vector | None:
-    """The weights, or None if they are all 1."""
+    y = one_to_a_row(y if y.ndim == 1 else column_or_1d(y, warn=True), "y", n_rows)
     if sample_weight is None:
-        return None
+        return y, None
     one_for_all = np.asarray(sample_weight).ndim == 0
     weights = as_vector(sample_weight, "sample_weight").repeat(n_rows if one_for_all else 1)
     if one_to_a_row(weights, "sample_weight", n_rows).min() < 0:
         raise ValueError(f"sample_weight[{weights.argmin()}] is negative.")
-    return None if (weights == 1).all() else weights
+    return y, None if (weights == 1).all() else weights
 
 
 @np.errstate(over="ignore", invalid="ignore")

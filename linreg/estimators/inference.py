@@ -53,7 +53,7 @@ class Inference(LinearModel):
         sensitivity = norms(basis.unshift(self._whitener), axis=1)[basis.first :]
         return np.where(self._directions.undetermined, np.inf, np.square(sensitivity * spread))
 
-    @np.errstate(divide="ignore", invalid="ignore")
+    @np.errstate(all="ignore")
     def summary(
         self,
         X: ArrayLike | None = None,
@@ -225,6 +225,7 @@ class Inference(LinearModel):
         slack = np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.inf)
         return Q, leverage, (A[:, :-1] @ self._solution.theta.high - A[:, -1]) / slack
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _leverage(self, rows: Rows) -> Matrix:
         W = self._whitener
         return np.hstack(list(rows.map(lambda block: self._influence(block, W)[1:])))

@@ -4,7 +4,7 @@ The penalty is on the coefficients in the caller's units, so standardise the fea
 they should all be treated alike. The intercept is never penalised.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
 
-from linreg._checks import Vector, as_vector, check_settings
+from linreg._checks import Vector, as_vector, check_positive, check_settings
 from linreg.estimators._base import LinearModel
 from linreg.numerics.directions import find_directions
-from linreg.numerics.factor import Factor, center, factorize
+from linreg.numerics.factor import Factor, center, factorize, merge
 from linreg.numerics.lasso import LassoPath, solve_lasso
 from linreg.numerics.least_squares import Solution, solve
 from linreg.numerics.ridge import RidgePath, solve_ridge
@@ -53,19 +53,16 @@ class _CrossValidated(_Penalized):
             penalties = self._candidates(path.default_penalties)
             errors = path.leave_one_out(rows, penalties)
         else:
-            splits = self._splits(rows)
             penalties = self._candidates(lambda: self._path(factor).default_penalties())
-            errors = np.mean([self._errors(rows[a], rows[b], penalties) for a, b in splits], axis=0)
+            errors = np.mean([self._errors(*pair, penalties) for pair in self._folds(rows)], axis=0)
         self.penalties_, self.cv_errors_ = penalties, np.ldexp(errors, 2 * rows.basis.y_exponent)
         self.penalty_ = float(penalties[errors == errors.min()].max())
         self._fit_with(rows, self.penalty_, factor)
 
-    def _errors(self, train: Rows, test: Rows, penalties: Vector) -> Vector:
+    def _errors(self, fitted: Factor, held_out: Factor, penalties: Vector) -> Vector:
         """The mean squared error on the test rows, for each penalty."""
-        fitted, held_out = self._factor(train), center(test)
         thetas = fitted.with_intercept(self._path(fitted).slopes(penalties))
-        residuals = held_out.R[:, :-1] @ thetas - held_out.R[:, -1:]
-        return np.square(residuals).sum(axis=0) / held_out.weight
+        return np.square(held_out.R[:, :-1] @ thetas - held_out.R[:, -1:]).sum(0) / held_out.weight
 
     def _candidates(self, default: Callable[[], Vector]) -> Vector:
         if self.penalties is None:
@@ -73,11 +70,11 @@ class _CrossValidated(_Penalized):
         if np.ndim(self.penalties) == 0:
             raise ValueError(f"penalties must be a list of values to try, not {self.penalties!r}.")
         penalties = as_vector(self.penalties, "penalties").copy()
-        if penalties.min() < 0:
-            raise ValueError(f"penalties must be zero or positive, not {penalties.min():g}.")
+        check_positive(float(penalties.min()), "Each of the penalties", or_zero=True)
         return penalties
 
-    def _splits(self, rows: Rows) -> list[tuple[Vector, Vector]]:
+    def _folds(self, rows: Rows) -> Iterable[tuple[Factor, Factor]]:
+        """The factors of each split's training rows and test rows."""
         numbers, splits = np.arange(len(rows)), []
         for k, parts in enumerate(check_cv(self.cv).split(rows.X, rows.y)):
             try:
@@ -90,7 +87,12 @@ class _CrossValidated(_Penalized):
             splits.append((train, test))
         if not splits:
             raise ValueError("cv holds no splits. A generator can be used only once: pass a list.")
-        return splits
+        tall = len(rows) > 20 * len(splits) * rows.basis.size
+        groups = (np.concatenate(group) for group in [*splits, [test for _, test in splits]])
+        if tall and all((np.bincount(group, minlength=len(rows)) == 1).all() for group in groups):
+            held = [center(rows[test]) for _, test in splits]  # each is trained on by the others
+            return [(merge(*held[:k], *held[k + 1 :]), fold) for k, fold in enumerate(held)]
+        return ((self._factor(rows[train]), center(rows[test])) for train, test in splits)
 
 
 @dataclass(eq=False, repr=False)

@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from linreg._checks import MAX_VALUES, Matrix, Vector
-from linreg.numerics.exact import Pair, multiply, pair, two_product, two_sum
+from linreg.numerics.exact import Pair, multiply, pair, two_sum
 
 Term = tuple[int, ...]
 DOUBLE = 2.0**-50  # the precision of a float64 that took a few operations to compute
@@ -33,36 +33,37 @@ class Basis:
         chosen = sample_rows(len(y), weights, self.sample_size)
         sample = np.concatenate([dense(X[chosen]), y[chosen, None]], axis=1, dtype=np.float64)
         # A median shifts a constant to exactly 0, as no mean would.
-        self.shift = np.sort(sample, axis=0)[(len(sample) - 1) // 2] * self.first
-        self.reach = np.abs(sample - self.shift).max(axis=0)
+        sample.sort(axis=0)
+        self.shift = sample[(len(sample) - 1) // 2] * self.first
+        self.reach = np.maximum(sample[-1] - self.shift, self.shift - sample[0])
         exponent = np.frexp(np.where(self.reach, self.reach, self.shift))[1]
         self.exponent = exponent * (np.abs(exponent) > self.safe_exponent)
-        self.slope_exponents, self.y_exponent = self.exponent[:-1], self.exponent[-1]
+        self.slope_exponents, self.y_exponent = self.exponent[:-1], int(self.exponent[-1])
         self.plain = not self.exponent.any()  # whether u is just x − shift, which allows short cuts
         self.offset = np.ldexp(self.shift, -self.exponent)  # the shift in the units of u
         self.block_offset = np.concatenate([[0] * self.first, self.offset])
 
-    def unshifted_columns(self, X: Matrix, y: Vector) -> Matrix:
+    def unshifted_columns(self, X: Matrix, y: Vector, kind: type = float) -> Matrix:
         """The block for these rows, before the shift and so with nothing rounded."""
         X = dense(X)
         across = X.shape[1] > 16 and X.strides[1] == X.itemsize  # NumPy copies long runs fastest
-        block = np.empty((len(X), len(self.block_offset)), order="C" if across else "F")
+        block: Matrix = np.empty((len(X), len(self.block_offset)), kind, "C" if across else "F")
         block[:, : self.first], block[:, self.first : -1], block[:, -1] = 1, X, y
         if not self.plain:
             block[:, self.first :] *= np.ldexp(1.0, -self.exponent)
         return block
 
-    def columns(self, X: Matrix, y: Vector | None = None) -> Matrix:
+    def columns(self, X: Matrix, y: Vector | None = None, kind: type = float) -> Matrix:
         """The block [1, u…, y] for these rows. Without y, its last column is zero."""
-        block = self.unshifted_columns(X, self.shift[-1] if y is None else y)
+        block = self.unshifted_columns(X, self.shift[-1] if y is None else y, kind)
         return np.subtract(block, self.block_offset, out=block)
 
-    def sparse_columns(self, X: Matrix, y: Vector) -> Matrix:
-        """The same, still sparse: a column whose median is not 0 was mostly filled already."""
+    def sparse_features(self, X: Matrix) -> Matrix:
+        """Just the u, still sparse: a column whose median is not 0 was mostly filled already."""
         if not np.isfinite(X.data).all():
             raise FloatingPointError
-        ones, y, shift = map(sparse.csr_array, [np.ones((len(y), 1)), y[:, None], self.shift[None]])
-        return sparse.hstack([ones] * self.first + [sparse.hstack([X, y]) - ones @ shift])
+        ones, shift = np.ones((X.shape[0], 1)), self.shift[None, :-1]
+        return X - sparse.csr_array(ones) @ sparse.csr_array(shift) if shift.any() else X
 
     def exact_columns(self, X: Matrix, y: Vector) -> Pair:
         """The same block, with the rounding errors made in computing it."""
@@ -80,23 +81,23 @@ class Basis:
     def unshift(self, thetas: Matrix) -> Matrix:
         """Each column of `thetas`, as the parameters of the unshifted features."""
         thetas = thetas.copy()
-        thetas[: self.first] -= self.offset[:-1] @ thetas[self.first :]
+        thetas[0] -= self.block_offset[:-1].dot(thetas)
         return thetas
 
     def sizes(self, theta: Vector) -> Vector:
         """Roughly how large each unshifted parameter is, y's shift included."""
         unshifted = self.unshift(theta)
-        unshifted[: self.first] += self.offset[-1]
+        unshifted[0] += self.offset[-1]
         return np.abs(unshifted)
 
     def unshift_exactly(self, theta: Pair) -> Pair:
         """One θ, unshifted, with y's shift too. The intercept's terms can cancel badly."""
-        high, low = theta.high.copy(), theta.low.copy()
-        if self.first:
-            large, small = two_product(-self.offset[:-1], high[1:])
-            rest = small.sum() - self.offset[:-1] @ low[1:]
-            terms = [high[0], low[0], self.offset[-1], rest, *large.tolist()]
-            high[0], low[0] = (rounded := math.fsum(terms)), math.fsum([*terms, -rounded])
+        high, low = theta.high.copy(), self.unshift(theta.low)
+        # Given Python's own floats, `sumprod` works in three times their precision.
+        offsets = [*self.block_offset.tolist(), 1.0, 1.0, -1.0]
+        terms = [*(-high).tolist(), 1.0, float(high[0]), float(low[0])]
+        high[0] = rounded = math.sumprod(offsets, [*terms, 0.0])
+        low[0] = math.sumprod(offsets, [*terms, rounded])
         return Pair(high, low)
 
     def unscale(self, theta: Vector) -> Vector:
@@ -112,8 +113,7 @@ class Basis:
 class PolynomialBasis(Basis):
     """Products of the shifted features, which are far from parallel, unlike raw ones."""
 
-    sample_size = 4096
-    safe_exponent = 0
+    sample_size, safe_exponent = 4096, 0
 
     def __init__(self, *ingredients: Any, terms: list[Term]) -> None:
         super().__init__(*ingredients)
@@ -125,12 +125,12 @@ class PolynomialBasis(Basis):
         self._products = [(j, place[t[:-1]], place[t[-1:]]) for t, j in place.items() if len(t) > 1]
 
     def _widen(self, plain: Matrix) -> Matrix:
-        block = np.empty((len(plain), self.size + 1), order="F")
+        block = np.empty((len(plain), self.size + 1), plain.dtype, "F")
         block[:, : plain.shape[1] - 1], block[:, -1] = plain[:, :-1], plain[:, -1]
         return block
 
-    def columns(self, X: Matrix, y: Vector | None = None) -> Matrix:
-        block = self._widen(super().columns(X, y))
+    def columns(self, X: Matrix, y: Vector | None = None, kind: type = float) -> Matrix:
+        block = self._widen(super().columns(X, y, kind))
         for j, left, right in self._products:
             np.multiply(block[:, left], block[:, right], out=block[:, j])
         return block
@@ -188,8 +188,8 @@ def dense(X: Any) -> Matrix:
     return X if isinstance(X, np.ndarray) else X.toarray()
 
 
-def sample_rows(n_rows: int, weights: Vector | None, size: int) -> Vector:
+def sample_rows(n_rows: int, weights: Vector | None, size: int) -> Vector | slice:
     """The numbers of at most `size` rows, evenly spaced in their running weight."""
     if weights is None:
-        return np.arange(0, n_rows, 1 + n_rows // size)
+        return slice(0, n_rows, 1 + n_rows // size)
     return weights.cumsum().searchsorted((np.arange(size) + 0.5) / size * weights.sum())

@@ -15,7 +15,7 @@ from sklearn.utils import check_random_state
 
 from linreg._checks import RUNAWAY, Vector
 from linreg.numerics.directions import Directions
-from linreg.numerics.exact import add, pair
+from linreg.numerics.exact import two_sum
 from linreg.numerics.factor import Factor
 from linreg.numerics.least_squares import Solution
 from linreg.numerics.linalg import triangle
@@ -30,8 +30,7 @@ class Descent:
     converged = diverged = False
 
     def __init__(self, factor: Factor, directions: Directions, bottom: Solution) -> None:
-        self.factor, self.bottom = factor, bottom
-        first = factor.basis.first
+        self.factor, self.bottom, first = factor, bottom, factor.basis.first
         spread = np.where(directions.constant, np.inf, factor.centered_lengths[first:-1])
         self.Z, self.std = factor.centered[0] / spread, spread / math.sqrt(factor.weight)
         self.start = -bottom.theta.high[first:] * np.where(directions.constant, 0, self.std)
@@ -90,7 +89,7 @@ class Descent:
             self.converged = excess <= cost_tol * least or bool((errors <= allowed).all())
             if self.converged:
                 break
-        theta = add(self.bottom.theta, pair(self._in_basis(gap)))
+        theta = two_sum(self.bottom.theta.high, self.bottom.theta.low + self._in_basis(gap))
         return Solution(theta, 2 * self.factor.weight * self.costs[-1], self.bottom.digits)
 
     def _steps(self, gradient: Callable, safe_rate: float, decay: float) -> Iterator[Vector]:

@@ -16,8 +16,8 @@ from linreg.numerics.basis import Basis
 from linreg.numerics.linalg import EPSILON, cholesky, invert, norms, probes, reflect, triangle
 from linreg.numerics.rows import MANY_COLUMNS, Rows
 
-MAX_GRAM_CONDITION = 1e6  # beyond this, standard errors from AᵀA would keep under ten digits
-MAX_RIDGE_CONDITION = 1e11  # ridge has none, and refinement restores its coefficients
+GRAM_CONDITION = 1e6  # beyond this, standard errors from AᵀA would keep under ten digits
+RIDGE_CONDITION = 1e11  # ridge has none, and refinement restores its coefficients
 SAFETY = 4  # a direction must stand this far above the expected rounding to count as real
 
 
@@ -94,17 +94,16 @@ def factorize(rows: Rows, penalty: float = 0.0) -> Factor:
 
     A ridge penalty is one invented row to a slope, which says "this slope is 0".
     """
-    first, heights = rows.basis.first, np.zeros(rows.basis.size + 1)
-    heights[first:-1] = np.ldexp(math.sqrt(penalty), -rows.basis.slope_exponents)
-    if (penalty or len(rows) > rows.basis.size) and (factor := _from_gram(rows, heights)):
+    if (penalty or len(rows) > rows.basis.size) and (factor := _from_gram(rows, penalty)):
         return factor
     very_tall = len(rows) > 10 * rows.basis.size and not penalty
     factor = (_from_singular_gram(rows) if very_tall else None) or factorize_stably(rows)
     if not penalty:
         return factor
+    first, heights = rows.basis.first, np.ldexp(math.sqrt(penalty), -rows.basis.slope_exponents)
+    invented = np.eye(len(heights), rows.basis.size + 1, first) * heights[:, None]
     # They go on top, or QR would round away a column that is tiny beside its penalty.
-    R = np.concatenate([factor.R[:first], np.diag(heights)[first:-1], factor.R[first:]])
-    return replace(factor, R=triangle(R))
+    return replace(factor, R=triangle(np.vstack([factor.R[:first], invented, factor.R[first:]])))
 
 
 def factorize_stably(rows: Rows) -> Factor:
@@ -119,11 +118,12 @@ def center(rows: Rows) -> Factor:
     return _factor(rows, reflect(A := rows.columns(), A[:, 0] * rows.basis.first))
 
 
-def merge(a: Factor, b: Factor) -> Factor:
+def merge(*parts: Factor) -> Factor:
     """The factor of all their rows together."""
-    R, typical_y = _shrink(np.vstack([a.R, b.R]), a.basis), min(a.typical_y, b.typical_y)
-    totals = a.n_rows + b.n_rows, a.weight + b.weight, typical_y, a.n_blocks + b.n_blocks
-    return Factor(R, a.basis, *totals, a.squared or b.squared)
+    sums = zip(*((part.n_rows, part.weight, part.n_blocks) for part in parts), strict=True)
+    (n_rows, weight, n_blocks), basis = map(sum, sums), parts[0].basis
+    R, typical_y = _shrink(np.vstack([p.R for p in parts]), basis), min(p.typical_y for p in parts)
+    return Factor(R, basis, n_rows, weight, typical_y, n_blocks, any(p.squared for p in parts))
 
 
 def _shrink(A: Matrix, basis: Basis) -> Matrix:
@@ -133,38 +133,36 @@ def _shrink(A: Matrix, basis: Basis) -> Matrix:
 def _factor(rows: Rows, R: Matrix, n_blocks: int = 1, squared: bool = False) -> Factor:
     n_rows = len(rows) if rows.weights is None else np.count_nonzero(rows.weights)
     factor = Factor(R, rows.basis, int(n_rows), rows.weight, rows.typical_y, n_blocks, squared)
-    if not np.isfinite(factor.lengths).all():  # looking here, not in X, saves a pass over good data
+    if not (squared or np.isfinite(factor.lengths).all()):  # looking here saves a pass over X
         raise FloatingPointError
     return factor
 
 
-def _from_gram(rows: Rows, heights: Vector) -> Factor | None:
+def _from_gram(rows: Rows, penalty: float) -> Factor | None:
     """The factor, or None if AᵀA has lost too much."""
-    gram, n_blocks = rows.gram[0].copy(), rows.gram[1]
-    squares = gram.diagonal() + heights**2
-    np.fill_diagonal(gram, squares)
-    gram[-1, -1] *= 2  # or a perfect fit would make it singular
+    squares = (gram := rows.gram.copy()).reshape(-1)[:: len(gram) + 1]  # a view of the diagonal
+    if penalty:
+        squares[rows.basis.first : -1] += np.ldexp(penalty, -2 * rows.basis.slope_exponents)
+    squares[-1] *= 2  # or a perfect fit would make it singular
     if not (squares.min() > 1e-200 and squares.max() < 1e200) or (R := cholesky(gram)) is None:
         return None
-    R[-1, -1] = math.sqrt(max(R[-1, -1] ** 2 - squares[-1], 0))
-    factor = _factor(rows, R, n_blocks, squared=True)
-    limit = MAX_RIDGE_CONDITION if heights.any() else MAX_GRAM_CONDITION
-    return factor if factor.condition < limit else None
+    R[-1, -1] = math.sqrt(max(R[-1, -1] ** 2 - squares[-1] / 2, 0))
+    factor = _factor(rows, R, rows.n_blocks, squared=True)
+    return factor if factor.condition < (RIDGE_CONDITION if penalty else GRAM_CONDITION) else None
 
 
 def _from_singular_gram(rows: Rows) -> Factor | None:
     """The factor, if the rows confirm that AᵀA has lost only directions that they lack."""
-    gram, n_blocks = rows.gram
-    lengths = np.where(gram.any(axis=0), np.sqrt(gram.diagonal()), 1)
+    lengths = np.where((gram := rows.gram).any(axis=0), np.sqrt(gram.diagonal()), 1)
     if not (lengths.min() > 1e-100 and lengths.max() < 1e100):
         return None
     squares, V = np.linalg.eigh((gram / lengths / lengths[:, None])[:-1, :-1])
-    V, strong = np.vstack([V, 0 * squares]) / lengths[:, None], squares > 1 / MAX_GRAM_CONDITION
+    V, strong = np.vstack([V, 0 * squares]) / lengths[:, None], squares > 1 / GRAM_CONDITION
     W, lost = V[:, strong] / np.sqrt(squares[strong]), V[:, ~strong]
     R = np.zeros_like(gram)
     R[: W.shape[1]] = W.T @ gram
     R[-1, -1] = math.sqrt(max(gram[-1, -1] - R[:, -1] @ R[:, -1], 0))
-    factor = _factor(rows, triangle(R), n_blocks, squared=True)
+    factor = _factor(rows, triangle(R), rows.n_blocks, squared=True)
     products = rows.products(lambda A: np.vstack([A.T @ (E := A @ lost), np.square(E).sum(axis=0)]))
     left = products[-1] - np.square(W.T @ products[:-1]).sum(axis=0)
     return factor if (left <= factor.rounding**2).all() else None

@@ -44,40 +44,40 @@ def iterate(rows: Rows, ridge: float, lasso: float, precision: Vector | float = 
 
     The steps are in z-scores, so among equal fits they reach the one that the factor would choose.
     """
-    n, slopes = rows.basis.size, slice(rows.basis.first, -1)
-    if not rows.is_sparse or n <= (SMALL if ridge or lasso else MANY_COLUMNS):
+    basis, n = rows.basis, rows.X.shape[1]
+    if not rows.is_sparse or basis.size <= (SMALL if ridge or lasso else MANY_COLUMNS):
         return None
-    A, scale, bends = rows.columns(keep_sparse=True), np.zeros(n + 1), [1.0]
-    At, means = A.T, A @ np.eye(1, n + 1)[0] @ A * rows.basis.first / rows.weight
-    spread = np.sqrt((A**2).sum(axis=0) - rows.weight * means**2 + ridge)[slopes]
-    np.divide(1, spread, out=scale[slopes], where=spread > 0)
+    rows = rows[np.diff(rows.X.indptr).argsort()]  # type: ignore[attr-defined]  # for speed
+    X, y, bends = basis.sparse_features(rows.X), rows.y - basis.shift[-1], [1.0]
+    Xt, w = X.T, np.ones(len(y)) if rows.weights is None else rows.weights
+    means, mean_y = (sums * basis.first / rows.weight for sums in (Xt @ w, y @ w))
+    spread = np.sqrt(w @ X**2 - rows.weight * means**2 + ridge)
+    scale = np.divide(1, spread, out=np.zeros(n), where=spread > 0)
 
-    def mix(z: Vector, share_of_y: float = 0) -> Vector:
-        """The multiples of A's columns for these slopes, with the intercept that suits them."""
-        multiples = scale * z
-        multiples[-1] = -share_of_y
-        multiples[0] -= means @ multiples
-        return multiples
+    def fitted(slopes: Vector) -> Vector:
+        return X @ slopes - means @ slopes
 
     def bend(z: Vector) -> Vector:  # the curvature times z; `bends` keeps each direction's own
-        change = scale * (At @ (A @ (multiples := mix(z := z.ravel()))) + ridge * multiples)
+        change = scale * (Xt @ (w * fitted(slopes := scale * (z := z.ravel()))) + ridge * slopes)
         bends.append(z @ change / (z @ z))
         return change
 
     rtol = EPSILON if ridge else 2e-14  # beyond that, dependent columns lead the steps astray
-    solve = partial(cg, LinearOperator((n + 1, n + 1), bend, dtype=float), rtol=rtol, maxiter=n)
-    pull, lost = A @ mix(0 * scale, -1) @ A * scale, 0 * scale
+    solve = partial(cg, LinearOperator((n, n), bend, dtype=float), rtol=rtol, maxiter=n)
+    pull, lost = Xt @ (w * (y - mean_y)) * scale, 0 * scale
     z, failed = slide(pull, lasso * rows.weight * scale[None], bend, bend) if lasso else solve(pull)
-    residuals = A @ (best := mix(z.ravel(), 1))
+    residuals = fitted(slopes := scale * z.ravel()) - (y - mean_y)
     swamped = np.sum(np.abs(z) > 5e10 * rtol * np.abs(z).max()) < np.count_nonzero(z) / 2
-    right = not (failed or (swamped and not lasso)) and (abs(np.frexp(A.data)[1]) < 300).all()
+    extreme = any(np.abs(np.frexp(values)[1]).max(initial=0) > 200 for values in (X.data, y, w))
+    right = not (failed or extreme or (swamped and not lasso))
     # The curvature is at least λ, so a small gradient proves a small error.
-    proved = norms((At @ residuals + ridge * best)[slopes]) < 1e-10 * ridge * norms(best[slopes])
+    proved = norms(Xt @ (w * residuals) + ridge * slopes) < 1e-10 * ridge * norms(slopes)
     if right and not (lasso or proved):  # do random slopes come back from their own fit?
-        lost = (probe := np.random.default_rng(0).standard_normal(n + 1)) - solve(bend(probe))[0]
-        noise = rows.basis.stored_rounding(0 * spread, rows.weight**0.5, precision)
-        steep = min(bends) > max(RESOLVED, 100 * np.square(noise * scale[slopes]).sum())
-        idle = steep and norms(A @ mix(lost)) <= 10 * rtol * norms(probe)  # the part that did not
-        right = np.all(norms(lost[slopes]) <= 1e-10 * norms(probe) if ridge else idle)
-    solution = Solution(pair(best[:-1]), float(residuals @ residuals))
-    return (solution, spread == 0, np.abs(lost[slopes]) > 1e-6) if right else None
+        lost = (probe := np.random.default_rng(0).standard_normal((n,))) - solve(bend(probe))[0]
+        noise = basis.stored_rounding(0 * spread, rows.weight**0.5, precision)
+        steep = min(bends) > max(RESOLVED, 100 * np.square(noise * scale).sum())
+        idle = steep and norms(w**0.5 * fitted(scale * lost)) <= 10 * rtol * norms(probe)
+        right = bool(norms(lost) <= 1e-10 * norms(probe) if ridge else idle)
+    theta = np.append([mean_y - means @ slopes] * basis.first, slopes)
+    solution = Solution(pair(theta), float(w @ residuals**2))
+    return (solution, spread == 0, np.abs(lost) > 1e-6) if right else None

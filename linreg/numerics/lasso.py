@@ -12,7 +12,7 @@ from linreg._checks import Matrix, Vector, warn
 from linreg.numerics.basis import DOUBLE
 from linreg.numerics.directions import find_directions
 from linreg.numerics.exact import pair
-from linreg.numerics.factor import Factor, center
+from linreg.numerics.factor import GRAM_CONDITION, Factor, center
 from linreg.numerics.iteration import iterate, slide
 from linreg.numerics.least_squares import Solution
 from linreg.numerics.linalg import EPSILON, SMALL, cholesky, invert, norms, triangle
@@ -37,11 +37,11 @@ class LassoPath:
     def __init__(self, factor: Factor) -> None:
         basis, (C, y) = factor.basis, factor.centered
         self.factor, self.spread, self.y_spread = factor, factor.spread(DOUBLE), norms(y) or 1.0
-        self.C, self.active = C, ActiveSet(C, self.spread)
         # The penalty at which a slope's threshold is 1, so that the slope must be zero.
         exponents = basis.slope_exponents + basis.y_exponent
         self.ceilings = np.ldexp(self.spread * self.y_spread / factor.weight, exponents)
-        self.theta, self.residuals = np.zeros(C.shape[1]), y / self.y_spread
+        self.theta, self.residuals = np.zeros(len(self.spread)), y / self.y_spread
+        self.C, self.active = C, ActiveSet(C, self.spread)
         self.pull = self.residuals @ C / self.spread
 
     def default_penalties(self) -> Vector:
@@ -64,13 +64,28 @@ class LassoPath:
     def slopes(self, penalties: Vector) -> Matrix:
         """One column of slopes for each penalty."""
         C, spread, limits = self.C, self.spread, np.minimum(penalties[:, None] / self.ceilings, 2)
-        busy = np.mean(np.abs(self.pull) > limits.min(axis=0)) > 0.6 and len(C) >= len(spread)
-        failed = True  # if most slopes would enter, sliding may save factoring their columns
-        if busy and limits.size > SMALL and (len(spread) < MANY_COLUMNS or len(limits) == 1):
+        n, failed = len(spread), True
+        may_slide = len(C) >= n and limits.size > SMALL and (n < MANY_COLUMNS or len(limits) == 1)
+        if limits.size * n < 16_000 and self.factor.condition < GRAM_CONDITION:
+            found, failed = self._leap(limits, (Z := C / spread).T.dot(Z))
+        elif may_slide and np.mean(np.abs(self.pull) > limits.min(axis=0)) > 0.6:
+            # Most slopes would enter, so sliding may save factoring their columns.
             gram = (rounded := C.astype(np.float32)).T @ rounded
             rough = lambda v: (v / spread).astype(np.float32) @ gram / spread  # noqa: E731
             found, failed = slide(self.pull, limits, lambda v: v / spread @ C.T @ C / spread, rough)
         return (self.y_spread / spread * (self._follow(penalties) if failed else found)).T
+
+    def _leap(self, limits: Matrix, gram: Matrix) -> tuple[Matrix, bool]:
+        """As `slide`, for a few distinct columns: mend every sign at once, for every penalty."""
+        theta, signs, eye = 0 * limits, 0 * limits, np.eye(len(gram))
+        for _ in range(12):
+            entering = (np.abs(pull := self.pull - theta.dot(gram)) > limits + 64 * EPSILON) * pull
+            last, signs = signs, np.where(signs, signs * (signs * theta > 0), np.sign(entering))
+            if (signs == last).all():
+                return theta, False
+            system, aim = np.where(signs[..., None], gram, eye), self.pull - signs * limits
+            theta = np.linalg.solve(system, (aim * signs**2)[..., None])[..., 0] * signs**2
+        return theta, True
 
     def _follow(self, penalties: Vector) -> Matrix:
         """θ for each penalty, from the largest down. The last two solutions foretell the next."""
@@ -125,16 +140,15 @@ class LassoPath:
         move = np.zeros(len(signs))
         while len(members := self.active.members):
             step = self.active.solve(self.active.solve(downhill[members], True), False)
-            theta = (self.theta + move)[members]
-            crossing = ((theta + step) * signs[members] <= 0).nonzero()[0]
-            if not crossing.size:
-                move[members] += step
-                break
-            reach = -theta[crossing] / np.where(step, step, 1)[crossing]
-            share = min(max(min(reach.tolist()), 0), 1)
+            # How many times the step would take each slope to zero: countless, if it is there.
+            distance = np.maximum((self.theta + move) * signs, 1e-150)[members]
+            haste = (1e-40 - step * signs[members]) / distance
+            share = 1 / max(most := haste.max(), 1)
             move[members] += share * step
+            if not most >= 1:
+                break
             downhill = downhill * (1 - share)
-            for place in crossing[reach <= share][::-1].tolist():
+            for place in (haste >= min(most, 1e100)).nonzero()[0][::-1].tolist():
                 move[members[place]] = -self.theta[members[place]]
                 self.active.drop(place)
         return move
@@ -161,7 +175,7 @@ class ActiveSet:
         """Extend R by Cholesky's method."""
         old, end, start = len(self.members), len(self.members) + len(entering), self._filled
         if end > len(self._R):
-            self._R = np.pad(self._R[:old, :old].T, (0, end * 5 // 4 + 32 - old)).T
+            self._R = np.pad(self._R[:old, :old].T, (0, end * 3 // 2 - old)).T
         Z, new = self.C.T[entering] / self.spread[entering, None], self._rows[entering] < 0
         above = (self._copy[:start] @ Z.T)[self._rows[self.members]].T
         if old and len(Z) > 12:

@@ -1,13 +1,14 @@
 """The direct solution: solve from the factor, estimate the error, and refine if need be."""
 
-from dataclasses import dataclass
-from functools import partial, reduce
+import math
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from linreg._checks import Matrix, Vector
 from linreg.numerics.directions import Directions
-from linreg.numerics.exact import Pair, add, multiply, pair, split, total
+from linreg.numerics.exact import HALF, Pair, multiply, pair, split, total, two_sum
 from linreg.numerics.factor import Factor
 from linreg.numerics.linalg import EPSILON, norms, probes
 from linreg.numerics.rows import Rows
@@ -17,11 +18,11 @@ MAX_ERROR = 1e-10  # a larger one only if a coefficient's relative error may exc
 MAX_COST_ERROR = 1e-8  # or that of the least cost, and so of the standard errors, this
 MAX_REFINEMENTS = 10
 PAIR_ROUNDING = 1e-27  # what `_exactly` cannot see
-HALF = 26  # two numbers of 26 bits multiply without rounding
+# The share of float64's rounding that is left in the 64 bits of x86's long double, if it is here.
+EXTENDED = 2.0**-11 if np.finfo(np.longdouble).nmant == 63 else 1.0
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """A fit, in the units of the basis."""
 
     theta: Pair  # for the shifted columns
@@ -38,24 +39,22 @@ def solve(factor: Factor, directions: Directions, rows: Rows | None, penalty: fl
     W, A, y = directions.W, factor.R[:, :-1], factor.R[:, -1]
     start = W @ directions.coordinates(y)
     start += W @ directions.coordinates(y - A @ start)  # multiplying by an inverse is sloppy
-    theta, squared_error = pair(start), float(np.square(y - A @ start).sum())
-    forecast = _Forecast(factor, W, start, squared_error)
-    goal = EPSILON if factor.n_rows * (factor.basis.size + 1) <= CHEAP_VALUES else MAX_ERROR
-    error, allowed = forecast.error, forecast.allowed(goal, start)
-    last_length, count = np.inf, 0
-    cost_is_good = penalty or forecast.cost_error <= MAX_COST_ERROR * squared_error
-    done = goal == MAX_ERROR and cost_is_good and (error <= allowed).all()
-    while rows and not done and count < MAX_REFINEMENTS:  # Newton steps, from the rows
-        plain = cost_is_good and (forecast.plain_error <= allowed / 2).all()
-        share = 1 if plain else min((allowed / 2 / np.maximum(forecast.error, 1e-300)).min(), 0.5)
-        way, before = _downhill(factor, rows, theta, penalty, share)
+    theta, squared_error = pair(start), float((residuals := y - A.dot(start)).dot(residuals))
+    forecast = _Forecast(factor, W, start, squared_error, penalty)
+    goal, error, last_length = EPSILON if forecast.cheap else MAX_ERROR, forecast.error, np.inf
+    for count in range(MAX_REFINEMENTS + 1):  # Newton steps, from the rows
+        sizes = factor.basis.sizes(theta.high)
+        allowed = np.where(sizes, goal * sizes + forecast.floor, np.inf)  # an exact 0 has no error
+        may_stop = count or (forecast.cost_is_good and not forecast.cheap)
+        if not rows or count == MAX_REFINEMENTS or (may_stop and (error <= allowed).all()):
+            break
+        way, before = _downhill(rows, theta, penalty, forecast, allowed / 2)
         if not (length := float(norms(step := way @ W))) < last_length:  # nothing to gain
             break
-        theta, squared_error = add(theta, pair(W @ step)), max(before - length**2, 0)
-        error = forecast.sensitivity * (length * min(forecast.shrinkage, 1))
-        allowed, last_length, count = forecast.allowed(goal, theta.high), length, count + 1
-        done = (error <= allowed / 2).all()
-    return Solution(theta, squared_error, forecast.digits(error, theta.high), count)
+        theta, last_length = two_sum(theta.high, theta.low + W @ step), length
+        squared_error = max(before - length**2, 0)
+        error = forecast.sensitivity * (2 * length * min(forecast.shrinkage, 1))
+    return Solution(theta, squared_error, forecast.digits(error, sizes), count)
 
 
 class _Forecast:
@@ -65,60 +64,64 @@ class _Forecast:
     gradient, which the inverse curvature WWᵀ magnifies.
     """
 
-    def __init__(self, factor: Factor, W: Matrix, theta: Vector, squared_error: float) -> None:
+    def __init__(self, factor: Factor, W: Matrix, theta: Vector, cost: float, ridge: float) -> None:
         self.factor, basis, lengths, unit = factor, factor.basis, factor.lengths, factor.rounding
         # The size of what cancels in a residual. Its terms' errors add up like a random walk.
-        self.size = 2 * np.hypot(norms(lengths[:-1] * theta), lengths[-1])
+        size = 2 * math.hypot(norms(lengths[:-1] * theta), lengths[-1])
         self.sensitivity = norms(basis.unshift(W @ probes(W.shape[1])), axis=1)
         spill = (probes(basis.size).T * lengths[:-1]) @ W
         magnification = norms(basis.unshift(W @ spill.T), axis=1)
-        in_y, in_sums = self.sensitivity * self.size, magnification * squared_error**0.5
-        self.error = unit * (in_y + (magnification * self.size if factor.squared else in_sums))
+        in_y, in_sums = self.sensitivity * size, magnification * cost**0.5
+        self.error = unit * (in_y + (magnification * size if factor.squared else in_sums))
         # A step in plain float64 rounds each residual, but its long sums hold nothing larger.
         self.plain_error = EPSILON / 2 * in_y + unit * in_sums
-        self.cost_error = unit * self.size**2 if factor.squared else 0.0
+        self.cost_is_good = ridge or unit * size * size * factor.squared <= MAX_COST_ERROR * cost
+        self.cheap = factor.n_rows * (basis.size + 1) <= CHEAP_VALUES
         self.floor = PAIR_ROUNDING * in_y
         # The share of a correction that is itself in error.
         self.shrinkage = unit * np.vdot(spill, spill) ** (1 if factor.squared else 0.5)
 
-    def allowed(self, goal: float, theta: Vector) -> Vector:
-        """The error that meets the goal. An exact 0, which an empty column gets, has none."""
-        return np.where(sizes := self.factor.basis.sizes(theta), goal * sizes + self.floor, np.inf)
-
-    def digits(self, error: Vector, theta: Vector) -> float:
+    def digits(self, error: Vector, sizes: Vector) -> float:
+        if ((error := error + self.floor) <= MAX_ERROR * sizes).all():
+            return np.inf
         # Pass over an error that moves the fit by far less than y's own rounding. A parameter that
         # may be zero has no digits to count, so its error need only be small.
-        sizes, error = self.factor.basis.sizes(theta), error + self.floor
         harmless = np.where(sizes <= 10 * error, MAX_ERROR, EPSILON / 100) * self.factor.typical
         relative = (error / np.maximum(sizes, error))[error > harmless]
         return -np.log10(relative.max(initial=EPSILON))
 
 
-def _downhill(factor: Factor, rows: Rows, theta: Pair, penalty: float, share: float) -> tuple:
-    """Aᵀ(y − Aθ) − λθ, with at most this share of float64's error, and ‖y − Aθ‖²."""
-    basis, first, offset = rows.basis, rows.basis.first, rows.basis.block_offset
-    w = np.ones(1) if rows.weights is None else rows.weights[rows.weights > 0]
-    if quick := basis.plain and share < 1:  # bound the lengths before the shift and the weights
-        lengths = (factor.lengths + np.abs(offset) * factor.weight**0.5) / w.min() ** 0.5
+def _downhill(rows: Rows, theta: Pair, penalty: float, forecast: _Forecast, room: Vector) -> tuple:
+    """Aᵀ(y − Aθ) − λθ and ‖y − Aθ‖², in the cheapest arithmetic whose error θ has room for."""
+    factor, basis, first = forecast.factor, rows.basis, rows.basis.first
+    share = (room / (forecast.plain_error + 1e-300)).min() if forecast.cost_is_good else 0
+    kind = float if share >= 1 else np.longdouble if forecast.cheap and share >= EXTENDED else None
+    if quick := basis.plain and not kind:  # bound the lengths before the shift and the weights
+        w = np.ones(1) if rows.weights is None else rows.weights[rows.weights > 0]
+        lengths = (factor.lengths + abs(basis.block_offset) * factor.weight**0.5) / w.min() ** 0.5
         blur = 4 * 2.0**-HALF * (len(rows) * w.max()) ** 0.5 * lengths
+        share = min((room / (forecast.error + 1e-300)).min(), 0.5)
         quick = (blur <= share * factor.lengths)[factor.lengths > 0].all()
     high, low = basis.unshift_exactly(theta) if quick else theta
-    mix = Pair(np.append(-high, 1), np.append(-low, 0))
-    work = partial(_quickly, lengths=lengths) if quick else _exactly if share < 1 else _plainly
-    parts, squares = zip(*rows.map(partial(work, mix=mix), copies=1 + (share < 1)), strict=True)
-    high, low = (part[:-1] for part in reduce(add, parts))
+    mix = Pair(np.concatenate([-high, [1.0]]), np.concatenate([-low, [0.0]]))
+    work = partial(_plainly, kind) if kind else partial(_quickly, lengths) if quick else _exactly
+    parts, squares = zip(*rows.map(partial(work, mix=mix), copies=1 if kind else 2), strict=True)
+    high, low = np.array(total(Pair(*np.swapaxes(parts, 0, 1))) if parts[1:] else parts[0])[:, :-1]
     if penalty:
-        slopes = Pair(*(np.ldexp(part[first:], -basis.slope_exponents) for part in theta))
-        pull = np.ldexp(multiply(slopes, pair(np.array(penalty))), -basis.slope_exponents)
+        slopes = np.ldexp(np.array(theta, kind)[:, first:], -basis.slope_exponents)
+        pull = slopes * penalty if kind else multiply(Pair(*slopes), pair(np.array(penalty)))
+        pull = np.ldexp(pull, -basis.slope_exponents)
         high[first:], low[first:] = high[first:] - pull[0], low[first:] - pull[1]
-    return (way := high + low) - (offset[:-1] * way[0] if quick else 0), sum(squares)
+    way = (high + low).astype(float)
+    return way - basis.block_offset[:-1] * way[0] if quick else way, sum(squares)
 
 
-def _plainly(block: Rows, mix: Pair) -> tuple[Pair, float]:
+def _plainly(kind: type, block: Rows, mix: Pair) -> tuple[Pair, float]:
     """Aᵀr and rᵀr for the residuals r = A × mix."""
-    residuals = (A := block.columns()) @ mix.high
+    A = block.A if kind is float else block.columns(kind=kind)
+    residuals = A.dot(np.add(*mix, dtype=kind))
     twice = np.array([residuals] * 2)  # BLAS adds up a matrix product in shorter, safer runs
-    return pair(twice.dot(A)[0]), float(residuals @ residuals)
+    return pair(twice.dot(A)[0]), float(residuals.dot(residuals))
 
 
 def _exactly(block: Rows, mix: Pair) -> tuple[Pair, float]:
@@ -130,7 +133,7 @@ def _exactly(block: Rows, mix: Pair) -> tuple[Pair, float]:
     return total(terms, axis=1), float(residuals.high @ weighted.high)
 
 
-def _quickly(block: Rows, mix: Pair, lengths: Vector) -> tuple[Pair, float]:
+def _quickly(lengths: Vector, block: Rows, mix: Pair) -> tuple[Pair, float]:
     """The same for unshifted columns, to about 20 digits, at a fraction of the cost.
 
     Each vector is cut in two at 2⁻²⁶ of its length. No dot product exceeds the product of the

@@ -38,6 +38,9 @@ def probes(n: int) -> Matrix:
 
 def cholesky(gram: Matrix) -> Matrix | None:
     """The upper triangular R with RᵀR = gram, or None if rounding leaves none."""
+    if len(gram) <= SMALL:
+        R, failed = lapack.dpotrf(gram)
+        return None if failed else R
     try:
         return np.asarray(np.linalg.cholesky(gram.T).T)  # LAPACK's own order saves a slow copy
     except np.linalg.LinAlgError:

@@ -1,7 +1,6 @@
 """Ridge regression by the cheapest route that is accurate for the table, and its whole path."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import lapack
@@ -33,7 +32,7 @@ def solve_ridge(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
     solution = solve(factor, directions, rows, penalty)
     # A penalty that is lost in the rounding of dependent columns cannot choose among them.
     lost = (directions.undetermined & ~directions.constant).any()
-    return replace(solution, digits=0) if lost else solution
+    return solution._replace(digits=0) if lost else solution
 
 
 def _by_dual_form(factor: Factor, penalty: float) -> Vector | None:

@@ -1,10 +1,11 @@
 """Passes over the data, in blocks that fit the processor's cache, so that X is never copied."""
 
+import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, partial, reduce
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +16,7 @@ from linreg.numerics.basis import Basis, dense, sample_rows
 
 BLOCK_VALUES = 2**18
 MAX_BLOCK_ROWS = 8192
-THREADED_BLOCKS = 8  # fewer blocks than this are done before threads would pay for themselves
+THREADED_BLOCKS = 4  # fewer blocks than this are done before threads would pay for themselves
 MANY_COLUMNS = 400  # with more, all their products cost more than a search among the rows
 MAX_DENSITY = 0.05  # a sparse table with more is multiplied faster as dense blocks
 
@@ -23,7 +24,7 @@ _blas = cache(lambda: ThreadpoolController().select(user_api="blas"))
 _borrowing = threading.Lock()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rows:
     """Examples, their weights if any, and the basis in which to see them. X may be sparse."""
 
@@ -31,6 +32,12 @@ class Rows:
     y: Vector
     weights: Vector | None
     basis: Basis
+
+    def __post_init__(self) -> None:
+        self.is_sparse = self.basis.plain and self.X.size < MAX_DENSITY * math.prod(self.X.shape)
+        self.weight = len(self.y) if self.weights is None else float(self.weights.sum())
+        length = 1 if self.is_sparse else _block_length(self.basis.size + 1, tall=True)
+        self.n_blocks = -(-len(self.y) // length)  # the parts that are added up to make `products`
 
     def __len__(self) -> int:
         return len(self.y)
@@ -40,46 +47,42 @@ class Rows:
         return Rows(self.X[index], self.y[index], weights, self.basis)
 
     @property
-    def is_sparse(self) -> bool:
-        return self.basis.plain and self.X.size < MAX_DENSITY * len(self) * self.X.shape[1]
-
-    @property
-    def weight(self) -> float:
-        return len(self) if self.weights is None else self.weights.sum()
-
-    @cached_property
     def typical_y(self) -> float:
         """A geometric mean of y's distance from 0 or from its shift, whichever is nearer."""
-        chosen = sample_rows(len(self), self.weights, 64)
-        y = np.ldexp(self.y[chosen], -self.basis.y_exponent)
-        sizes = np.minimum(np.abs(y), np.abs(y - self.basis.offset[-1]))
-        return 2 ** np.log2(sizes[sizes > 0]).mean() if sizes.any() else np.inf
+        y = self.y[sample_rows(len(self.y), self.weights, 64)]
+        sizes = np.minimum(np.abs(y), np.abs(y - self.basis.shift[-1]))
+        powers = np.log2(sizes[sizes.nonzero()]).tolist()
+        return 2 ** (sum(powers) / len(powers) - self.basis.y_exponent) if powers else np.inf
 
-    def columns(self, keep_sparse: bool = False) -> Matrix:
+    def columns(self, keep_sparse: bool = False, kind: type = float) -> Matrix:
         """A = [1, u…, y], each row times the root of its weight."""
         if keep_sparse and self.is_sparse:
-            block = self.basis.sparse_columns(self.X, self.y)
+            y = self.y[:, None] - self.basis.shift[-1]
+            ones, y = sparse.csr_array(np.ones((len(y), self.basis.first))), sparse.csr_array(y)
+            block = sparse.hstack([ones, self.basis.sparse_features(self.X), y])
             return block if self.weights is None else sparse.diags_array(self.weights**0.5) @ block
-        block = self.basis.columns(self.X, self.y)
+        block = self.basis.columns(self.X, self.y, kind)
         if self.weights is not None:
-            block *= np.sqrt(self.weights)[:, None]
+            block *= np.sqrt(self.weights, dtype=kind)[:, None]
         return block
 
+    A = cached_property(columns)  # only to be read: a table of one block is then copied just once
+
     @cached_property
-    def gram(self) -> tuple[Matrix, int]:
-        """AᵀA, and the number of parts that were added up to make it."""
-        length = 1 if self.is_sparse else _block_length(self.basis.size + 1, tall=True)
-        return self.products(lambda A: dense(A.T.dot(A))), -(-len(self) // length)
+    def gram(self) -> Matrix:
+        return self.products(lambda A: dense(A.T.dot(A)))
 
     def products(self, product: Callable[[Matrix], Matrix]) -> Matrix:
         """The sum of a product over the blocks of A. A sparse A is one block."""
         if self.is_sparse:
             return product(self.columns(keep_sparse=True))
-        return reduce(np.add, self.map(lambda block: product(block.columns()), tall=True))
+        return reduce(np.add, self.map(lambda block: product(block.A), tall=True))
 
-    def map(self, work: Callable, tall: bool = False, copies: int = 1) -> Iterator:
+    def map(self, work: Callable, tall: bool = False, copies: int = 1) -> Iterable:
         """The result of `work` on each block in turn. A tall block is larger than its factor."""
-        return map_blocks(lambda i: work(self[i]), len(self), copies * (self.basis.size + 1), tall)
+        if len(self) <= _block_length(width := copies * (self.basis.size + 1), tall):
+            return [work(self)]
+        return map_blocks(lambda i: work(self[i]), len(self), width, tall)
 
 
 def _block_length(width: int, tall: bool) -> int:
@@ -90,14 +93,14 @@ def map_blocks(work: Callable, n_rows: int, width: int, tall: bool = False) -> I
     """`work` on each slice of the rows in turn. In it, `dot` lets other threads run; @ may not."""
     length = _block_length(width, tall)
     blocks = [slice(start, start + length) for start in range(0, n_rows, length)]
-    work = np.errstate(over="ignore", invalid="ignore")(work)  # the caller looks for NaN afterwards
     if n_rows < THREADED_BLOCKS * _block_length(width, tall=True) or not _borrowing.acquire(False):
         yield from map(work, blocks)
         return
     try:
         # BLAS shares out one narrow block badly, so its threads each take whole blocks instead.
         count = min((library["num_threads"] for library in _blas().info()), default=1)
-        with _blas().limit(limits=1), ThreadPoolExecutor(count) as pool:
+        quiet = partial(np.seterr, **np.geterr())  # a new thread would forget what to ignore
+        with _blas().limit(limits=1), ThreadPoolExecutor(count, initializer=quiet) as pool:
             yield from pool.map(work, blocks)
     finally:
         _borrowing.release()

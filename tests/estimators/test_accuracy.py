@@ -1,12 +1,13 @@
 """Ordinary inputs that other tools get wrong, each with its whole kind."""
 
 import warnings
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal, assert_array_max_ulp
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -20,6 +21,7 @@ from linreg import (
     datasets,
 )
 from linreg.estimators import AccuracyWarning
+from linreg.numerics import least_squares
 from linreg.numerics.least_squares import CHEAP_VALUES
 from tests.estimators.oracle import digits, exact_fit, noisy_plane, theta_of
 
@@ -214,14 +216,30 @@ def test_the_square_of_a_dummy():
         assert_allclose(LinearRegression(degree=2).fit(X, y).predict(X), y, atol=1e-13)
 
 
+@pytest.mark.parametrize("extended", sorted({least_squares.EXTENDED, 1}))
 @examples
 @given(seeds, st.integers(1, 3), st.booleans(), st.booleans(), st.sampled_from([1, 1e-3, 1e-11]))
-def test_small_fits_are_exact(seed, degree, intercept, weighted, gap):
+def test_small_fits_are_exact(extended, seed, degree, intercept, weighted, gap):
+    """With a long double, and as on a machine that has none."""
     X, y = noisy_plane(m=25, n=2, seed=seed)
     X[:, 1] = X[:, 0] + gap ** (1 / degree) * X[:, 1]
     weights = np.random.default_rng(seed).uniform(0.1, 10, 25) if weighted else None
-    model = LinearRegression(degree=degree, fit_intercept=intercept).fit(X, y, weights)
+    with patch.object(least_squares, "EXTENDED", extended):
+        model = LinearRegression(degree=degree, fit_intercept=intercept).fit(X, y, weights)
     assert digits(theta_of(model), exact_fit(X, y, degree, intercept, weights=weights)) >= 14
+
+
+@pytest.mark.skipif(least_squares.EXTENDED == 1, reason="needs x86's long double")
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("penalty", [0, 7])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_long_double_is_enough_for_an_ordinary_small_table(monkeypatch, seed, penalty, weighted):
+    monkeypatch.delattr(least_squares, "_quickly")
+    monkeypatch.delattr(least_squares, "_exactly")
+    X, y = noisy_plane(m=200, seed=seed)
+    weights = 0.3 + np.arange(200) % 7 if weighted else None
+    exact = exact_fit(X, y, penalty=penalty, weights=weights)
+    assert_array_max_ulp(theta_of(Ridge(penalty).fit(X, y, weights)), exact, maxulp=1)
 
 
 @examples

@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
-from linreg.numerics.exact import Pair, multiply, total, two_product, two_sum
+from linreg.numerics.exact import Pair, multiply, pair, total, two_sum
 from tests.estimators.oracle import fractions
 
 
-def value_of(pair):
-    return fractions(pair.high) + fractions(pair.low)
+def value_of(number):
+    return fractions(number.high) + fractions(number.low)
 
 
 def test_sums_and_products_lose_nothing():
     rng = np.random.default_rng(0)
     a, b = rng.standard_normal((2, 500)) * 10.0 ** rng.integers(-20, 20, (2, 500))
     assert np.all(value_of(two_sum(a, b)) == fractions(a) + fractions(b))
-    assert np.all(value_of(two_product(a, b)) == fractions(a) * fractions(b))
+    assert np.all(value_of(multiply(pair(a), pair(b))) == fractions(a) * fractions(b))
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (7, 300), (8192, 2)])

@@ -174,6 +174,46 @@ def test_any_splitter_with_weights(cv):
     assert_allclose(LassoCV(PENALTIES, cv).fit(X, y, weights).cv_errors_, expected, rtol=1e-9)
 
 
+@pytest.mark.parametrize(("search", "single"), [(RidgeCV, Ridge), (LassoCV, Lasso)])
+@pytest.mark.parametrize("kind", ["plain", "dummy in one fold", "giant in one fold", "timestamps"])
+@pytest.mark.parametrize("cut", ["folds", "with gaps", "one fold twice", "all but one"])
+@intercepts
+def test_folds_of_a_tall_table_equal_refitting(search, single, kind, cut, intercept):
+    """Only where the folds share out the rows may the training rows be pieced together."""
+    (X, y), weights = noisy_plane(m=900), np.arange(900) % 3
+    if kind == "dummy in one fold":
+        X[:, 1] = np.arange(900) < 50
+    elif kind == "giant in one fold":
+        X[7], y[7] = 1e7, 1e7
+    elif kind == "timestamps":
+        X[:, 0] = 1.7e9 + 86400 * np.arange(900)
+    folds = list(KFold(4).split(X))
+    splits = {
+        "folds": folds,
+        "with gaps": [(train[20:], test) for train, test in folds],
+        "one fold twice": [*folds, folds[0]],
+        "all but one": folds[1:],
+    }[cut]
+    expected = refitted_errors(single, X, y, splits, weights, intercept).mean(axis=1)
+    model = search(PENALTIES, splits, intercept).fit(X, y, weights)
+    assert_allclose(model.cv_errors_, expected, rtol=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_lasso_on_a_few_correlated_columns_is_exact(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((30, 4)) @ rng.standard_normal((4, 4))
+    y = X @ rng.standard_normal(4) + rng.standard_normal(30)
+    for penalty in (1e-3, 0.1, 1):
+        assert_allclose(Lasso(penalty).fit(X, y).coef_, exact_lasso(X, y, penalty), rtol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_first_default_penalty_leaves_no_slope_at_all(seed):
+    X, y = noisy_plane(seed=seed)
+    assert not Lasso(LassoCV().fit(X, y).penalties_[0]).fit(X, y).coef_.any()
+
+
 @pytest.mark.parametrize("search", [RidgeCV, LassoCV])
 @pytest.mark.parametrize("units", [1, 1e-100, 1e100, [1e-4, 1, 1e4], UNITS])
 def test_the_default_penalties_suit_any_units(search, units):
@@ -198,7 +238,7 @@ def test_leave_one_out_without_a_penalty_passes_over_a_row_of_leverage_one():
     [
         (Ridge(-1), "penalty must be a finite number"),
         (Lasso(np.nan), "penalty must be a finite number"),
-        (RidgeCV([1, -1]), "penalties must be zero or positive"),
+        (RidgeCV([1, -1]), "penalties must be a finite number, zero or positive, not -1"),
         (RidgeCV([]), "penalties is empty"),
         (LassoCV(100), "penalties must be a list"),
         (LassoCV(cv=[]), "cv holds no splits"),

@@ -33,7 +33,7 @@ def table(m, n, density=1.0):
     return X, 5 + X @ rng.standard_normal(n) + rng.standard_normal(m)
 
 
-@pytest.mark.parametrize(("m", "n", "density"), [(900, 80, 1), (1200, 450, 1), (2000, 450, 0.03)])
+@pytest.mark.parametrize(("m", "n", "density"), [(1400, 130, 1), (1200, 450, 1), (2000, 450, 0.03)])
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize("units", [1, 1e-12, 1e12])
 def test_the_slopes_solve_the_equations_for_their_signs(arrivals, m, n, density, intercept, units):
@@ -51,7 +51,7 @@ def test_the_slopes_solve_the_equations_for_their_signs(arrivals, m, n, density,
 
 
 def test_all_the_penalties_of_a_search_slide_together(arrivals):
-    (X, y), penalties = table(600, 20), np.geomspace(3, 0.01, 12)
+    (X, y), penalties = table(900, 40), np.geomspace(3, 0.01, 12)
     ours = LassoCV(penalties).fit(X, y)
     assert arrivals == [True] * 5
     peer = linear_model.LassoCV(alphas=penalties, tol=1e-14, precompute=False).fit(X, y)
@@ -61,7 +61,7 @@ def test_all_the_penalties_of_a_search_slide_together(arrivals):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 @pytest.mark.parametrize("kind", ["giant y", "giant row", "overflow", "timestamps", "near twins"])
 def test_a_hard_table_gets_the_active_sets_answer(monkeypatch, form, kind):
-    X, y = table(1500, 100, density=0.02)
+    X, y = table(1500, 130, density=0.02)
     noise = np.random.default_rng(0).standard_normal(1500)
     if kind == "timestamps":
         X[:, 0] = 1.7e9 + 1e6 * np.arange(1500)
