@@ -33,8 +33,7 @@ class Basis:
         chosen = sample_rows(len(y), weights, self.sample_size)
         sample = np.concatenate([dense(X[chosen]), y[chosen, None]], axis=1, dtype=np.float64)
         # A median shifts a constant to exactly 0, as no mean would.
-        sample.sort(axis=0)
-        self.shift = sample[(len(sample) - 1) // 2] * self.first
+        self.shift = (sample := np.sort(sample, axis=0))[(len(sample) - 1) // 2] * self.first
         self.reach = np.maximum(sample[-1] - self.shift, self.shift - sample[0])
         exponent = np.frexp(np.where(self.reach, self.reach, self.shift))[1]
         self.exponent = exponent * (np.abs(exponent) > self.safe_exponent)

@@ -24,7 +24,9 @@ def solve_lasso(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
     if not factor and (found := iterate(rows, ridge=0, lasso=penalty)):
         return found[0]
     path = LassoPath(factor or center(rows))
-    return Solution(pair(path.factor.with_intercept(path.slopes(np.array([penalty]))[:, 0])))
+    theta = pair(path.factor.with_intercept(path.slopes(np.array([penalty]))[:, 0]))
+    # Terms that cancel to ten digits leave too few to tell which other slopes should enter.
+    return Solution(theta, digits=0 if np.abs(path.theta).sum() > 1e10 else np.inf)
 
 
 class LassoPath:
@@ -78,7 +80,7 @@ class LassoPath:
     def _leap(self, limits: Matrix, gram: Matrix) -> tuple[Matrix, bool]:
         """As `slide`, for a few distinct columns: mend every sign at once, for every penalty."""
         theta, signs, eye = 0 * limits, 0 * limits, np.eye(len(gram))
-        for _ in range(12):
+        for _ in range(12 if limits.min() > 1e-12 else 0):  # or rounding would choose the signs
             entering = (np.abs(pull := self.pull - theta.dot(gram)) > limits + 64 * EPSILON) * pull
             last, signs = signs, np.where(signs, signs * (signs * theta > 0), np.sign(entering))
             if (signs == last).all():
@@ -108,15 +110,15 @@ class LassoPath:
 
     def _minimize(self, thresholds: Vector, forecast: Vector) -> None:
         """Let in the slopes pulled too hard, go to the bottom, and repeat until there are none."""
-        active, blur, moved, stalled = self.active, 0.0, 0.0, np.inf
+        active, moved, stalled = self.active, 0.0, np.inf
         for count in range(1000 + 10 * len(thresholds)):
-            signs, left = np.sign(self.theta), float(self.residuals @ self.residuals) ** 0.5 + 1e-12
-            # A long move blurs the pull. It is followed by another, until they stop shrinking.
-            tolerance = 16 * EPSILON * (left + min(moved, blur + 100 * left))
+            signs, left = np.sign(self.theta), float(self.residuals @ self.residuals) ** 0.5 + 1e-16
+            # A long move blurs the pull. Allow for only a little of that: another move clears it.
+            tolerance = 16 * EPSILON * (left + min(moved, 100 * left))
             pull = self.pull if count else forecast  # which allows for the members' first move
             excess, members = np.where(signs, 0, np.abs(pull) - thresholds), active.members
-            entering = (excess > 4 * tolerance).nonzero()[0]
             slope = np.abs((self.pull - signs * thresholds)[members]).max(initial=0)
+            entering = (excess > 4 * min(tolerance, slope + 16 * EPSILON * left)).nonzero()[0]
             if count and slope <= tolerance and not entering.size:
                 return
             if slope > max(stalled, tolerance):  # the last step fell short, so R is too rough
@@ -131,8 +133,7 @@ class LassoPath:
             move = self._descend(signs, downhill)
             # The residuals are updated, not recomputed, so that large slopes cannot blur them.
             self.theta, self.residuals = self.theta + move, self.residuals - active.times(move)
-            self.pull = self.residuals @ self.C / self.spread
-            blur, moved = 0 if entering.size else moved, np.abs(move).sum()
+            self.pull, moved = self.residuals @ self.C / self.spread, np.abs(move).sum()
         warn("The lasso did not settle. Raise the penalty.", ConvergenceWarning)
 
     def _descend(self, signs: Vector, downhill: Vector) -> Vector:

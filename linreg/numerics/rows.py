@@ -16,7 +16,7 @@ from linreg.numerics.basis import Basis, dense, sample_rows
 
 BLOCK_VALUES = 2**18
 MAX_BLOCK_ROWS = 8192
-THREADED_BLOCKS = 4  # fewer blocks than this are done before threads would pay for themselves
+THREADED_VALUES = 1_500_000  # fewer are done before threads would pay for themselves
 MANY_COLUMNS = 400  # with more, all their products cost more than a search among the rows
 MAX_DENSITY = 0.05  # a sparse table with more is multiplied faster as dense blocks
 
@@ -93,7 +93,7 @@ def map_blocks(work: Callable, n_rows: int, width: int, tall: bool = False) -> I
     """`work` on each slice of the rows in turn. In it, `dot` lets other threads run; @ may not."""
     length = _block_length(width, tall)
     blocks = [slice(start, start + length) for start in range(0, n_rows, length)]
-    if n_rows < THREADED_BLOCKS * _block_length(width, tall=True) or not _borrowing.acquire(False):
+    if n_rows < max(THREADED_VALUES / width, 32 * width) or not _borrowing.acquire(False):
         yield from map(work, blocks)
         return
     try:

@@ -40,12 +40,13 @@ def solved(system):
     return system[:, -1]
 
 
-def exact_lasso(X, y, penalty):
-    """The slopes at the minimum, found by trying every pattern of signs."""
+def exact_lasso(X, y, penalty, guess=None):
+    """The slopes at the minimum, from every pattern of signs. None if a guess at them is wrong."""
     A = fractions(np.column_stack([X, y]))
     A -= A.sum(axis=0) / len(A)
     gram, penalty = A.T @ A / len(A), Fraction(penalty)
-    for signs in map(np.array, product([0, 1, -1], repeat=len(gram) - 1)):
+    patterns = product([0, 1, -1], repeat=len(gram) - 1) if guess is None else [guess]
+    for signs in (np.array(pattern, int) for pattern in patterns):
         used, slopes = np.flatnonzero(signs), fractions(0.0 * signs)
         right = gram[used, -1] - penalty * signs[used].astype(object)
         slopes[used] = solved(np.column_stack([gram[np.ix_(used, used)], right]))

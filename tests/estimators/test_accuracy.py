@@ -384,7 +384,7 @@ class TestWhenToRefine:
 
 
 def test_threads_change_neither_the_answer_nor_the_blas_settings():
-    X, y = noisy_plane(m=200_000)
+    X, y = noisy_plane(m=400_000)
     answers = []
     for count in (1, 2):
         with threadpool_limits(count):

@@ -280,6 +280,32 @@ def test_lasso_on_nearly_parallel_columns(table, variant, penalty, seed):
     assert_allclose(LassoCV([penalty]).fit(X, y).coef_, expected, rtol=1e-5, atol=1e-6)
 
 
+@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("kind", ["giant row", "timestamps", "powers"])
+def test_lasso_goes_on_after_two_long_moves_among_many_nearly_parallel_columns(kind, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((25, 10))
+    y = X @ rng.standard_normal(10) + rng.standard_normal(25)
+    if kind == "giant row":
+        X[1] = y[1] = 999_999_999
+    elif kind == "timestamps":
+        X += 1.7e9 + rng.uniform(0, 9e7, (25, 1))
+    else:
+        X = rng.uniform(1, 3, (25, 1)) ** np.arange(1, 10)
+    penalty = 10 ** rng.uniform(-9, -1)
+    coef = Lasso(penalty).fit(X, y).coef_
+    exact = exact_lasso(X, y, penalty, guess=np.sign(coef))
+    assert exact is not None
+    assert_allclose(coef, exact, atol=1e-5 * np.abs(exact).max())
+
+
+def test_lasso_warns_if_its_terms_cancel_to_ten_digits():
+    X, y = noisy_plane(n=12)
+    X = 1e-3 * X + 1.7e9 + np.random.default_rng(0).uniform(0, 9e7, (60, 1))
+    with pytest.warns(AccuracyWarning, match="nearly dependent"):
+        Lasso(1e-7).fit(X, y + 1e5 * (X[:, 0] - X[:, 1]))
+
+
 @pytest.mark.parametrize("n_idle", [100, 500])
 def test_lasso_finds_a_difference_among_many_columns(n_idle):
     X, y = starts_and_ends(0)
