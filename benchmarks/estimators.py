@@ -210,7 +210,8 @@ def other_tables() -> Iterator[Job]:
     # A penalty of 0.1 leaves that sparse table no slope at all. This one leaves a third of them.
     ours, theirs = linreg.Lasso(1e-3).fit, peer.Lasso(1e-3).fit
     yield Job("sparse 6,000 × 3,000, penalty 0.001: Lasso", scattered, ours, theirs, objective)
-    for (m, n), name in product([(100, 3), (5_000, 30), (130, 250)], ["RidgeCV", "LassoCV"]):
+    shapes = [(100, 3), (400, 10), (5_000, 30), (60, 200), (130, 250)]
+    for (m, n), name in product(shapes, ["RidgeCV", "LassoCV"]):
         ours, theirs = (getattr(module, name)().fit for module in (linreg, peer))
         yield Job(f"defaults {m:,} × {n}: {name}", partial(table, m, n), ours, theirs, penalty)
 

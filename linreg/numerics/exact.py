@@ -6,8 +6,6 @@ import numpy as np
 
 from linreg._checks import Vector
 
-HALF = 26  # two numbers of 26 bits multiply without rounding
-
 
 class Pair(NamedTuple):
     """Rounded values, and what the rounding left out."""
@@ -28,9 +26,10 @@ def pair(a: Vector) -> Pair:
 
 
 def multiply(a: Pair, b: Pair) -> Pair:
-    """a × b, exactly if both are single numbers (Dekker)."""
-    (a1, a2), (b1, b2) = split(a.high, a.high, HALF), split(b.high, b.high, HALF)
-    low = ((a1 * b1 - (high := a.high * b.high)) + a1 * b2 + a2 * b1) + a2 * b2
+    """a × b, exactly if both are single numbers (Dekker): their halves multiply unrounded."""
+    a1, b1 = ((blown_up := x * (2.0**27 + 1)) - (blown_up - x) for x in (a.high, b.high))
+    a2, b2, high = a.high - a1, b.high - b1, a.high * b.high
+    low = ((a1 * b1 - high) + a1 * b2 + a2 * b1) + a2 * b2
     return Pair(high, low + a.high * b.low + a.low * b.high)
 
 

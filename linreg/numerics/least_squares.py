@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg._checks import Matrix, Vector
 from linreg.numerics.directions import Directions
-from linreg.numerics.exact import HALF, Pair, multiply, pair, split, total, two_sum
+from linreg.numerics.exact import Pair, multiply, pair, split, total, two_sum
 from linreg.numerics.factor import Factor
 from linreg.numerics.linalg import EPSILON, norms, probes
 from linreg.numerics.rows import Rows
@@ -18,6 +18,7 @@ MAX_ERROR = 1e-10  # a larger one only if a coefficient's relative error may exc
 MAX_COST_ERROR = 1e-8  # or that of the least cost, and so of the standard errors, this
 MAX_REFINEMENTS = 10
 PAIR_ROUNDING = 1e-27  # what `_exactly` cannot see
+HALF = 26  # two numbers of 26 bits multiply without rounding
 # The share of float64's rounding that is left in the 64 bits of x86's long double, if it is here.
 EXTENDED = 2.0**-11 if np.finfo(np.longdouble).nmant == 63 else 1.0
 
