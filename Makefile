@@ -62,7 +62,7 @@ notebooks: $(READY) ## re-run the notebooks only, and compare what they print
 newest: BIN := .venv-newest/bin
 newest: ## re-run the notebooks and the library's tests with the newest releases, unpinned
 	$(PYTHON) -m venv --clear .venv-newest
-	$(BIN)/python -m pip install -qq -e ".[test]"
+	$(BIN)/python -m pip install -qq -e ".[book,test]"
 	$(PYTEST) chapters exercises linreg tests/linreg tests/estimators tests/exercises
 
 lint: $(READY) ## check the style and the types, of the Python and the JavaScript

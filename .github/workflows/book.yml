@@ -67,7 +67,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install ".[test]"
+      - run: python -m pip install ".[book,test]"
       - run: python -m pytest -n 2 --dist loadfile linreg tests/linreg tests/estimators tests/exercises
 
   grader:
