@@ -121,16 +121,12 @@ def as_theta(theta: ArrayLike, n_columns: int, name: str = "theta") -> Vector:
 
 
 def check_count(value: object, name: str, least: int) -> None:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, (int, numbers.Integral))
-        or int(value) < least
-    ):
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
 
 
 def check_positive(value: object, name: str, or_zero: bool = False) -> None:
-    finite = isinstance(value, (float, numbers.Real)) and math.isfinite(value)
+    finite = isinstance(value, numbers.Real) and math.isfinite(value)
     if not finite or not (value > 0 or (or_zero and value == 0)):  # type: ignore[operator]
         kind = "zero or positive" if or_zero else "positive"
         raise ValueError(f"{name} must be a finite number, {kind}, not {value!r}.")

@@ -120,8 +120,8 @@ def center(rows: Rows) -> Factor:
 
 def merge(*parts: Factor) -> Factor:
     """The factor of all their rows together."""
-    sums = zip(*((part.n_rows, part.weight, part.n_blocks) for part in parts), strict=True)
-    (n_rows, weight, n_blocks), basis = map(sum, sums), parts[0].basis
+    basis, n_rows = parts[0].basis, sum(p.n_rows for p in parts)
+    weight, n_blocks = sum(p.weight for p in parts), sum(p.n_blocks for p in parts)
     R, typical_y = _shrink(np.vstack([p.R for p in parts]), basis), min(p.typical_y for p in parts)
     return Factor(R, basis, n_rows, weight, typical_y, n_blocks, any(p.squared for p in parts))
 
