@@ -159,8 +159,7 @@ def _from_singular_gram(rows: Rows) -> Factor | None:
     squares, V = np.linalg.eigh((gram / lengths / lengths[:, None])[:-1, :-1])
     V, strong = np.vstack([V, 0 * squares]) / lengths[:, None], squares > 1 / GRAM_CONDITION
     W, lost = V[:, strong] / np.sqrt(squares[strong]), V[:, ~strong]
-    R = np.zeros_like(gram)
-    R[: W.shape[1]] = W.T @ gram
+    R = np.vstack([W.T @ gram, np.zeros((lost.shape[1] + 1, len(gram)))])
     R[-1, -1] = math.sqrt(max(gram[-1, -1] - R[:, -1] @ R[:, -1], 0))
     factor = _factor(rows, triangle(R), rows.n_blocks, squared=True)
     products = rows.products(lambda A: np.vstack([A.T @ (E := A @ lost), np.square(E).sum(axis=0)]))

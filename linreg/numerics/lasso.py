@@ -23,10 +23,12 @@ def solve_lasso(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
     """The θ of least cost, from the rows' factor if it is at hand."""
     if not factor and (found := iterate(rows, ridge=0, lasso=penalty)):
         return found[0]
-    path = LassoPath(factor or center(rows))
-    theta = pair(path.factor.with_intercept(path.slopes(np.array([penalty]))[:, 0]))
-    # Terms that cancel to ten digits leave too few to tell which other slopes should enter.
-    return Solution(theta, digits=0 if np.abs(path.theta).sum() > 1e10 else np.inf)
+    path = LassoPath(factor := factor or center(rows))
+    theta = pair(factor.with_intercept(slopes := path.slopes(np.array([penalty]))[:, 0]))
+    # Rounding can drown a slope if the terms cancel, or if they dwarf both it and an ordinary y.
+    terms = np.abs(slopes[slopes != 0] * path.spread[slopes != 0])
+    least = max(terms.min(initial=np.inf), factor.typical_y * factor.weight**0.5)
+    return Solution(theta, digits=0 if terms.sum() > 1e9 * min(least, path.y_spread) else np.inf)
 
 
 class LassoPath:

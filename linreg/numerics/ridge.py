@@ -90,10 +90,9 @@ class RidgePath:
     def leave_one_out(self, rows: Rows, penalties: Vector) -> Vector:
         """The mean squared error of predicting each row from the others: rᵢ / (1 − hᵢᵢ)."""
         factor, first, w = self.factor, self.factor.basis.first, rows.weights
-        fit = np.append(factor.R[:first, -1], self.fit)
+        fit, k = np.append(factor.R[:first, -1], self.fit), len(penalties)
         # The last direction is all that least squares leaves of y, which every penalty removes.
-        removed = np.zeros((len(fit) + 1, len(penalties)))
-        removed[first:-1], removed[-1] = self._removed(penalties), 1
+        removed = np.vstack([np.zeros((first, k)), self._removed(penalties), np.ones(k)])
         lost, wide = removed * np.append(fit, 1)[:, None], len(factor.R) < factor.basis.size
         W = np.zeros((len(rows) if wide else factor.basis.size + 1, len(removed)))
         if wide or self.W is None:  # R is the rows in a mirror, so U is Q in that mirror
@@ -106,7 +105,7 @@ class RidgePath:
 
         def for_blocks(work: Callable) -> list:
             """`work` on the rows of Q, the columns made orthonormal, with their residuals."""
-            width = len(removed) + 6 * len(penalties)
+            width = len(removed) + 6 * k
             parts = map_blocks(lambda i: work(rows[i].columns() @ W), len(rows), width)
             return [work(W.copy())] if wide else list(parts)
 

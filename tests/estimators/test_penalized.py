@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -299,11 +301,28 @@ def test_lasso_goes_on_after_two_long_moves_among_many_nearly_parallel_columns(k
     assert_allclose(coef, exact, atol=1e-5 * np.abs(exact).max())
 
 
-def test_lasso_warns_if_its_terms_cancel_to_ten_digits():
+def test_lasso_warns_if_its_terms_cancel_to_nine_digits():
     X, y = noisy_plane(n=12)
     X = 1e-3 * X + 1.7e9 + np.random.default_rng(0).uniform(0, 9e7, (60, 1))
     with pytest.warns(AccuracyWarning, match="nearly dependent"):
         Lasso(1e-7).fit(X, y + 1e5 * (X[:, 0] - X[:, 1]))
+
+
+@pytest.mark.parametrize("giant", [1e3, 1e6, 1e9, 1e12, 1e14, 1e16])
+@pytest.mark.parametrize("seed", range(4))
+def test_lasso_beside_a_giant_column_keeps_five_digits_or_warns(giant, seed):
+    X, y = noisy_plane(m=120, seed=seed)
+    y[7], X[7, 0] = y[7] + giant, X[7, 0] + giant
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        coef = Lasso(0.01).fit(X, y).coef_
+    assert [warning.category for warning in caught] == [AccuracyWarning] * (giant >= 1e12)
+    assert caught or digits(coef, exact_lasso(X, y, 0.01)) >= 5
+
+
+def test_lasso_does_not_warn_merely_because_y_spans_many_powers_of_ten():
+    X, _ = noisy_plane(m=200)
+    y = np.exp(-20 * np.abs(X[:, 0] - X[:, 0].min()))
+    assert digits(Lasso(1e-5).fit(X, y).coef_, exact_lasso(X, y, 1e-5)) >= 10
 
 
 @pytest.mark.parametrize("n_idle", [100, 500])
