@@ -87,6 +87,15 @@ def one_hot() -> Data:
     return X, X @ rng.standard_normal(1510) + rng.standard_normal(20_000)
 
 
+def timestamps() -> Data:
+    """The difference of two timestamps, among other columns. Here the lasso needs refining."""
+    X, y = table(200_000, 20)
+    X = X.copy()
+    X[:, 0] = 1.7e9 + np.random.default_rng(1).uniform(0, 9e7, len(X))
+    X[:, 1] += X[:, 0]
+    return X, y
+
+
 def changed(m: int, n: int, change: Callable[[Matrix], Any]) -> Callable[[], Data]:
     return lambda: (change(table(m, n)[0]), table(m, n)[1])
 
@@ -210,7 +219,10 @@ def other_tables() -> Iterator[Job]:
     # A penalty of 0.1 leaves that sparse table no slope at all. This one leaves a third of them.
     ours, theirs = linreg.Lasso(1e-3).fit, peer.Lasso(1e-3).fit
     yield Job("sparse 6,000 × 3,000, penalty 0.001: Lasso", scattered, ours, theirs, objective)
-    shapes = [(100, 3), (400, 10), (5_000, 30), (60, 200), (130, 250)]
+    middling = product([(150, 30), (500, 100), (2_000, 200)], ["mixed", "few"], pairs().items())
+    for (m, n), kind, (name, sides) in middling:
+        yield Job(f"middling {m:,} × {n}, {kind}: {name}", partial(table, m, n, kind), *sides)
+    shapes = [(100, 3), (400, 10), (150, 30), (5_000, 30), (60, 200), (130, 250)]
     for (m, n), name in product(shapes, ["RidgeCV", "LassoCV"]):
         ours, theirs = (getattr(module, name)().fit for module in (linreg, peer))
         yield Job(f"defaults {m:,} × {n}: {name}", partial(table, m, n), ours, theirs, penalty)
@@ -221,6 +233,7 @@ def other_jobs() -> Iterator[Job]:
     data, scaled = partial(table, 200_000, 50), changed(200_000, 50, z_scores)
     close = changed(200_000, 20, nearly_dependent)
     yield Job("nearly dependent 200,000 × 20", close, ours, theirs, digits)
+    yield Job("timestamps 200,000 × 20: Lasso", timestamps, *pairs()["Lasso"])
     yield Job("fit 200,000 × 50", data, ours, theirs, digits)
     yield Job("partial_fit by 10,000, 200,000 × 50", data, in_chunks, theirs, digits)
     name = "gd, 1,000 steps, 200,000 × 50 / NumPy loop"

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
+import numpy as np
+
 from linreg._checks import values
 
 LEAST = {  # the whole numbers, and how small each may be
@@ -20,6 +22,8 @@ LEAST = {  # the whole numbers, and how small each may be
     "k": 2,
     "one_in": 2,
 }
+
+CHOICES = {"solver": ("auto", "gd", "sgd"), "errors": ("classical", "HC3")}
 
 # What one algorithm passes to another has been checked already.
 _inside = ContextVar("inside", default=False)
@@ -72,6 +76,13 @@ def check_settings(**given: Any) -> None:
             values.check_positive(value, name, or_zero=name in ("tol", "penalty"))
         elif name == "momentum" and not (isinstance(value, numbers.Real) and 0 <= float(value) < 1):
             raise ValueError(f"momentum must be at least 0 and less than 1, not {value!r}.")
+        elif name == "level" and not (isinstance(value, numbers.Real) and 0 < float(value) < 1):
+            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {value!r}.")
+        elif name == "fit_intercept" and not isinstance(value, bool | np.bool_):
+            raise ValueError(f"fit_intercept must be True or False, not {value!r}.")
+        elif name in CHOICES and value not in CHOICES[name]:
+            choices = " or ".join(f'"{choice}"' for choice in CHOICES[name])
+            raise ValueError(f"{name} must be {choices}, not {value!r}.")
 
 
 def _converted(given: dict[str, Any]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linreg._checks.frames import column_labels
 from linreg._checks.values import MAX_VALUES, Matrix, Vector, as_features, as_theta
 
 MAX_TERMS = 100_000
@@ -22,11 +23,6 @@ def mean(columns: Matrix) -> Vector:
     return columns[0] + (columns - columns[0]).mean(axis=0)
 
 
-def _names(table: object) -> list[Any] | None:
-    names = getattr(table, "columns", None)
-    return None if names is None else list(names)
-
-
 def remember_columns(make: Callable[..., Any], train: ArrayLike, centred: bool = False) -> Any:
     """Keep the columns' names, and measure them in a way that no offset or unit can spoil."""
     features = as_features(train, "train")
@@ -36,7 +32,7 @@ def remember_columns(make: Callable[..., Any], train: ArrayLike, centred: bool =
     unit = np.where(spread > 0, np.ldexp(1.0, np.frexp(spread)[1] - 1), 1.0)
     scaler = make((features - origin) / unit)
     scaler.center, scaler.scale = origin + scaler.center * unit, scaler.scale * unit
-    scaler.names = _names(train)
+    scaler.names = column_labels(train)
     return scaler
 
 
@@ -45,7 +41,7 @@ def remember_centred(make: Callable[..., Any], train: ArrayLike) -> Any:
 
 
 def match_columns(transform: Callable[..., Matrix], self: Any, features: ArrayLike) -> Matrix:
-    names = _names(features)
+    names = column_labels(features)
     if self.names and names and names != self.names:
         raise ValueError(
             f"The scaler was made from the columns {self.names}, but these rows have {names}. "

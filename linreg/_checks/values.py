@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from linreg._checks.frames import check_finite, column_labels, frame_values
+
 Matrix = NDArray[np.float64]
 Vector = NDArray[Any]  # of float64, which NumPy's types do not promise for the result of solve
 
@@ -42,9 +44,9 @@ def as_array(values: ArrayLike, name: str) -> NDArray[Any]:
 
 def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
     """A float64 array that is not empty and holds only finite numbers."""
-    for column, dtype in getattr(getattr(values, "schema", None), "items", tuple)():
-        if dtype.is_temporal():  # polars would hand these over as counts of some unit of time
-            raise ValueError(f"Column {column!r} of {name} holds dates or times. Use numbers only.")
+    if (labels := column_labels(values)) and np.shape(values)[0]:
+        values = frame_values(values, labels, name)[0]
+        check_finite(values, labels, name)
     if (array := as_array(values, name)).size == 0:
         raise ValueError(f"{name} is empty: its shape is {array.shape}.")
     if np.ma.is_masked(values):
@@ -130,6 +132,14 @@ def check_positive(value: object, name: str, or_zero: bool = False) -> None:
     if not finite or not (value > 0 or (or_zero and value == 0)):  # type: ignore[operator]
         kind = "zero or positive" if or_zero else "positive"
         raise ValueError(f"{name} must be a finite number, {kind}, not {value!r}.")
+
+
+def as_penalties(values: ArrayLike) -> Vector:
+    if np.ndim(values) == 0:
+        raise ValueError(f"penalties must be a list of values to try, not {values!r}.")
+    penalties = as_vector(values, "penalties").copy()
+    check_positive(float(penalties.min()), "Each of the penalties", or_zero=True)
+    return penalties
 
 
 def as_predictions(predictions: ArrayLike, m: int) -> Vector:

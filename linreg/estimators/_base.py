@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -11,8 +12,10 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from linreg._checks import AccuracyWarning, DependentColumnsWarning, Matrix, Vector, warn
+from linreg._checks.boundary import check_settings
+from linreg._checks.frames import check_finite
 from linreg._checks.values import check_row_order
-from linreg.estimators._input import PRECISIONS, as_table, as_targets, check_finite
+from linreg.estimators._input import PRECISIONS, as_table, as_targets
 from linreg.numerics.basis import DOUBLE, Basis, PolynomialBasis, dense
 from linreg.numerics.least_squares import Solution
 from linreg.numerics.rows import Rows, map_blocks
@@ -78,8 +81,8 @@ class LinearModel(RegressorMixin, BaseEstimator):
 
     def _first_rows(self, X: Any, y: Any, sample_weight: Any) -> Rows:
         """The data, in a basis chosen for them."""
-        if not isinstance(self.fit_intercept, bool | np.bool_):
-            raise ValueError(f"fit_intercept must be True or False, not {self.fit_intercept!r}.")
+        defaults = {field.name: field.default for field in fields(self)}  # type: ignore[arg-type]
+        check_settings(**{n: v for n, d in defaults.items() if (v := getattr(self, n)) is not d})
         values, self._labels, types = as_table(X)
         m, self.n_features_in_ = values.shape
         self._precision = np.array([PRECISIONS.get(kind, DOUBLE) for kind in types])
@@ -156,7 +159,7 @@ class LinearModel(RegressorMixin, BaseEstimator):
         predictions = np.concatenate(list(map_blocks(of_block, values.shape[0], width)))
         overflowed = not np.isfinite(predictions).all()
         if overflowed or not coef.all():  # a BLAS may skip a column whose coefficient is zero
-            check_finite(values, self._labels, overflowed)
+            check_finite(values, self._labels, overflowed=overflowed)
         return predictions
 
     def _term_names(self) -> list[str]:

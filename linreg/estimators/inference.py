@@ -4,7 +4,6 @@ With W from `Directions`, the rows of Q = XW are orthonormal coordinates, (XᵀX
 row's leverage is its squared length in Q. The model keeps W, but never the rows.
 """
 
-import numbers
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -14,9 +13,9 @@ from numpy.typing import ArrayLike
 from scipy import special
 from sklearn.utils.validation import check_is_fitted
 
-from linreg._checks import Matrix, Vector
+from linreg._checks import Matrix, Vector, check_settings
+from linreg._checks.frames import check_finite
 from linreg.estimators._base import LinearModel, Weights
-from linreg.estimators._input import check_finite
 from linreg.estimators.report import Summary
 from linreg.numerics.directions import LEAK, Directions, find_directions
 from linreg.numerics.factor import Factor
@@ -85,8 +84,7 @@ class Inference(LinearModel):
         array([0.677, 0.646])
         """
         check_is_fitted(self, "_solution")
-        if errors not in ("classical", "HC3"):
-            raise ValueError(f'errors must be "classical" or "HC3", not {errors!r}.')
+        check_settings(errors=errors)
         if errors == "HC3" and (X is None or y is None):
             raise ValueError('The model does not keep its data. Call summary(X, y, errors="HC3").')
         coef, centered = self._theta.copy(), self._has_constant
@@ -184,8 +182,7 @@ class Inference(LinearModel):
         return with_ones.W.shape[1] <= self._directions.W.shape[1]
 
     def _around(self, center: Vector, spread: Vector, level: float) -> Matrix:
-        if not (isinstance(level, numbers.Real) and 0 < level < 1):
-            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+        check_settings(level=level)
         margin = special.stdtrit(self._spare_rows, (1 + level) / 2) * spread
         return np.column_stack([center - margin, center + margin])
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
-from linreg._checks import MAX_VALUES, DivergenceWarning, check_settings, warn
+from linreg._checks import MAX_VALUES, DivergenceWarning, warn
 from linreg.estimators._base import Weights
 from linreg.estimators.inference import Inference
 from linreg.numerics.descent import Descent
@@ -104,9 +104,7 @@ class LinearRegression(Inference):
             self._warn_of_dependence(*found[1:])
             return self._keep_direct(found[0], rows.weight)
         solution = self._solve(list(map(factorize, views)), rows)
-        if direct:
-            return self._keep_direct(solution, rows.weight)
-        self._descend(solution, rows)
+        return self._keep_direct(solution, rows.weight) if direct else self._descend(solution, rows)
 
     def _add(self, rows: Rows, afresh: bool) -> None:
         if (rows.basis.degree, rows.basis.first) != (self.degree, self.fit_intercept):
@@ -159,14 +157,6 @@ class LinearRegression(Inference):
                 'Raise max_iter, or use solver="auto".',
                 ConvergenceWarning,
             )
-
-    def _first_rows(self, X: Any, y: Any, sample_weight: Any) -> Rows:
-        if self.solver not in (solvers := ("auto", "gd", "sgd")):
-            raise ValueError(f"solver must be one of {solvers}, not {self.solver!r}.")
-        optional = {n: getattr(self, n) for n in ("learning_rate", "batch_size", "max_iter", "tol")}
-        given = {name: value for name, value in optional.items() if value is not None}
-        check_settings(degree=self.degree, momentum=self.momentum, **given)
-        return super()._first_rows(X, y, sample_weight)
 
 
 class _Postponed:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
 
-from linreg._checks import Vector, as_vector, check_positive, check_settings
+from linreg._checks.values import Vector, as_penalties
 from linreg.estimators._base import LinearModel
 from linreg.numerics.directions import find_directions
 from linreg.numerics.factor import Factor, center, factorize, merge
@@ -27,7 +27,6 @@ class _Penalized(LinearModel):
     penalty: float
 
     def _fit(self, rows: Rows) -> None:
-        check_settings(penalty=self.penalty)
         self._fit_with(rows, float(self.penalty), None)
 
     def _fit_with(self, rows: Rows, penalty: float, factor: Factor | None) -> None:
@@ -45,15 +44,16 @@ class _CrossValidated(_Penalized):
     cv: Any
 
     def _fit(self, rows: Rows) -> None:
-        factor = (factorize if self.penalties is None else self._factor)(rows)
+        given = None if self.penalties is None else as_penalties(self.penalties)
+        factor = factorize(rows) if given is None else self._factor(rows)
         if self.cv is None and self._path is RidgePath:
             if factor.n_rows < 2:
                 raise ValueError("Leaving one row out needs two rows at least, but X has 1 sample.")
             path = RidgePath(factor)
-            penalties = self._candidates(path.default_penalties)
+            penalties = path.default_penalties() if given is None else given
             errors = path.leave_one_out(rows, penalties)
         else:
-            penalties = self._candidates(lambda: self._path(factor).default_penalties())
+            penalties = self._path(factor).default_penalties() if given is None else given
             errors = np.mean([self._errors(*pair, penalties) for pair in self._folds(rows)], axis=0)
         self.penalties_, self.cv_errors_ = penalties, np.ldexp(errors, 2 * rows.basis.y_exponent)
         self.penalty_ = float(penalties[errors == errors.min()].max())
@@ -63,15 +63,6 @@ class _CrossValidated(_Penalized):
         """The mean squared error on the test rows, for each penalty."""
         thetas = fitted.with_intercept(self._path(fitted).slopes(penalties))
         return np.square(held_out.R[:, :-1] @ thetas - held_out.R[:, -1:]).sum(0) / held_out.weight
-
-    def _candidates(self, default: Callable[[], Vector]) -> Vector:
-        if self.penalties is None:
-            return default()
-        if np.ndim(self.penalties) == 0:
-            raise ValueError(f"penalties must be a list of values to try, not {self.penalties!r}.")
-        penalties = as_vector(self.penalties, "penalties").copy()
-        check_positive(float(penalties.min()), "Each of the penalties", or_zero=True)
-        return penalties
 
     def _folds(self, rows: Rows) -> Iterable[tuple[Factor, Factor]]:
         """The factors of each split's training rows and test rows."""
@@ -87,10 +78,10 @@ class _CrossValidated(_Penalized):
             splits.append((train, test))
         if not splits:
             raise ValueError("cv holds no splits. A generator can be used only once: pass a list.")
-        tall = len(rows) > 20 * len(splits) * rows.basis.size
+        tall = len(rows) > 2 * len(splits) * rows.basis.size
         groups = (np.concatenate(group) for group in [*splits, [test for _, test in splits]])
         if tall and all((np.bincount(group, minlength=len(rows)) == 1).all() for group in groups):
-            held = [center(rows[test]) for _, test in splits]  # each is trained on by the others
+            held = [factorize(rows[test]) for _, test in splits]  # the others train on each
             return [(merge(*held[:k], *held[k + 1 :]), fold) for k, fold in enumerate(held)]
         return ((self._factor(rows[train]), center(rows[test])) for train, test in splits)
 

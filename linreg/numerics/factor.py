@@ -122,7 +122,9 @@ def merge(*parts: Factor) -> Factor:
     """The factor of all their rows together."""
     basis, n_rows = parts[0].basis, sum(p.n_rows for p in parts)
     weight, n_blocks = sum(p.weight for p in parts), sum(p.n_blocks for p in parts)
-    R, typical_y = _shrink(np.vstack([p.R for p in parts]), basis), min(p.typical_y for p in parts)
+    A, typical_y = np.vstack([p.R for p in parts]), min(p.typical_y for p in parts)
+    sound = all(p.squared and p.condition < GRAM_CONDITION for p in parts)  # and so is their sum
+    R = R if sound and (R := cholesky(A.T @ A)) is not None else _shrink(A, basis)
     return Factor(R, basis, n_rows, weight, typical_y, n_blocks, any(p.squared for p in parts))
 
 

@@ -11,10 +11,10 @@ from sklearn.exceptions import ConvergenceWarning
 from linreg._checks import Matrix, Vector, warn
 from linreg.numerics.basis import DOUBLE
 from linreg.numerics.directions import find_directions
-from linreg.numerics.exact import pair
+from linreg.numerics.exact import pair, two_sum
 from linreg.numerics.factor import GRAM_CONDITION, Factor, center
-from linreg.numerics.iteration import iterate, slide
-from linreg.numerics.least_squares import Solution
+from linreg.numerics.iteration import iterate, leap, slide, sweep
+from linreg.numerics.least_squares import MAX_ERROR, MAX_REFINEMENTS, Solution, pull_of
 from linreg.numerics.linalg import EPSILON, SMALL, cholesky, invert, norms, triangle
 from linreg.numerics.rows import MANY_COLUMNS, Rows
 
@@ -24,11 +24,8 @@ def solve_lasso(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
     if not factor and (found := iterate(rows, ridge=0, lasso=penalty)):
         return found[0]
     path = LassoPath(factor := factor or center(rows))
-    theta = pair(factor.with_intercept(slopes := path.slopes(np.array([penalty]))[:, 0]))
-    # Rounding can drown a slope if the terms cancel, or if they dwarf both it and an ordinary y.
-    terms = np.abs(slopes[slopes != 0] * path.spread[slopes != 0])
-    least = max(terms.min(initial=np.inf), factor.typical_y * factor.weight**0.5)
-    return Solution(theta, digits=0 if terms.sum() > 1e9 * min(least, path.y_spread) else np.inf)
+    theta = factor.with_intercept(slopes := path.slopes(np.array([penalty]))[:, 0])
+    return path.refined(rows, penalty) if path.in_doubt(slopes, penalty) else Solution(pair(theta))
 
 
 class LassoPath:
@@ -45,7 +42,7 @@ class LassoPath:
         exponents = basis.slope_exponents + basis.y_exponent
         self.ceilings = np.ldexp(self.spread * self.y_spread / factor.weight, exponents)
         self.theta, self.residuals = np.zeros(len(self.spread)), y / self.y_spread
-        self.C, self.active = C, ActiveSet(C, self.spread)
+        self.C, self.y, self.active = C, y, ActiveSet(C, self.spread)
         self.pull = self.residuals @ C / self.spread
 
     def default_penalties(self) -> Vector:
@@ -67,62 +64,79 @@ class LassoPath:
 
     def slopes(self, penalties: Vector) -> Matrix:
         """One column of slopes for each penalty."""
-        C, spread, limits = self.C, self.spread, np.minimum(penalties[:, None] / self.ceilings, 2)
-        n, failed = len(spread), True
-        may_slide = len(C) >= n and limits.size > SMALL and (n < MANY_COLUMNS or len(limits) == 1)
-        if limits.size * n < 16_000 and self.factor.condition < GRAM_CONDITION:
-            found, failed = self._leap(limits, (Z := C / spread).T.dot(Z))
-        elif may_slide and np.mean(np.abs(self.pull) > limits.min(axis=0)) > 0.6:
+        C, spread, limits = self.C, self.spread, np.minimum(penalties.min() / self.ceilings, 2)
+        n, single, found = len(spread), len(penalties) == 1, None
+        resolved = limits.min(where=spread < np.inf, initial=1) > 1e-12  # above the pull's rounding
+        if resolved and not single and n < MANY_COLUMNS:
+            found = sweep(C / spread, self.residuals, 1 / self.ceilings, penalties)
+        elif resolved and single and n <= 2 * SMALL and self.factor.condition < GRAM_CONDITION:
+            found = leap((Z := C / spread).T.dot(Z), self.pull, limits)
+        elif single and len(C) >= n > SMALL and np.mean(np.abs(self.pull) > limits) > 0.6:
             # Most slopes would enter, so sliding may save factoring their columns.
             gram = (rounded := C.astype(np.float32)).T @ rounded
             rough = lambda v: (v / spread).astype(np.float32) @ gram / spread  # noqa: E731
-            found, failed = slide(self.pull, limits, lambda v: v / spread @ C.T @ C / spread, rough)
-        return (self.y_spread / spread * (self._follow(penalties) if failed else found)).T
+            found = slide(self.pull, limits, lambda v: v / spread @ C.T @ C / spread, rough)
+        found = self._follow(penalties) if found is None else found
+        return (self.y_spread / spread * found).reshape(-1, n).T
 
-    def _leap(self, limits: Matrix, gram: Matrix) -> tuple[Matrix, bool]:
-        """As `slide`, for a few distinct columns: mend every sign at once, for every penalty."""
-        theta, signs, eye = 0 * limits, 0 * limits, np.eye(len(gram))
-        for _ in range(12 if limits.min() > 1e-12 else 0):  # or rounding would choose the signs
-            entering = (np.abs(pull := self.pull - theta.dot(gram)) > limits + 64 * EPSILON) * pull
-            last, signs = signs, np.where(signs, signs * (signs * theta > 0), np.sign(entering))
-            if (signs == last).all():
-                return theta, False
-            system, aim = np.where(signs[..., None], gram, eye), self.pull - signs * limits
-            theta = np.linalg.solve(system, (aim * signs**2)[..., None])[..., 0] * signs**2
-        return theta, True
+    def in_doubt(self, slopes: Vector, penalty: float) -> bool:
+        """Whether rounding may have chosen a zero, or drowned a small term among large ones."""
+        factor, pivots = self.factor, self.active.R.diagonal()[: len(self.active.members)] ** 2
+        # A smaller pivot, or a larger condition, only marks columns that depend on one another.
+        conditions = [1e3, 10 / pivots.min(where=pivots > 1e-11, initial=1)]
+        conditions += [factor.condition] if factor.squared and factor.condition < 1e11 else []
+        left = self.y_spread * self.residuals if pivots.size else self.y - self.C @ slopes
+        noise = min(norms(left), factor.typical_y * factor.weight**0.5)
+        terms = np.abs(slopes * self.spread)[slopes != 0]
+        least = min(max(noise, terms.min(initial=1e3 * noise)), self.y_spread)
+        faint = (self.ceilings > 1e10 * penalty) & (slopes == 0) & (self.pull != 0)
+        return bool(faint.any() or terms.sum() * max(conditions) > 1e7 * least)
+
+    def refined(self, rows: Rows, penalty: float) -> Solution:
+        """Take the pull exactly from the rows, and trust the factor only with changes to it."""
+        factor, first, units = self.factor, self.factor.basis.first, self.y_spread / self.spread
+        theta = pair(factor.with_intercept(units * self._follow(np.array([penalty]))[0]))
+        for _ in range(4 * MAX_REFINEMENTS):
+            way = pull_of(rows, theta)[0].sum(axis=0)
+            pull = (way[first:] - way[0] * factor.means[:-1]) / self.spread / self.y_spread
+            aim = np.sign(self.theta) * (limits := penalty / self.ceilings)  # met, if to rounding
+            self.pull, self.residuals[:] = np.where(np.isclose(pull, aim, 4e-15, 0), aim, pull), 0
+            move = self._minimize(penalty, self.pull, base=self.pull)
+            step = factor.with_intercept(units * move, share_of_y=0)
+            step[:first] += way[0] / factor.weight
+            used = np.append([True] * first, self.theta) != 0
+            theta = two_sum(used * theta.high, used * (theta.low + step))
+            error = np.abs(move / np.where(self.theta, self.theta, np.inf)).max()
+            shut_out = (np.abs(pull) > 1.001 * limits)[self.theta == 0].any()
+            if error <= (MAX_ERROR**2 if shut_out else MAX_ERROR):
+                break
+        return Solution(theta, digits=-np.log10(np.clip(error, EPSILON, 1)))
 
     def _follow(self, penalties: Vector) -> Matrix:
-        """θ for each penalty, from the largest down. The last two solutions foretell the next."""
-        negated, places = np.unique(-penalties, return_inverse=True)
-        waiting, thetas, last, forecast = -negated[:, None], [], np.inf, self.pull
-        while len(waiting):
-            theta, pull, penalty = self.theta, self.pull, waiting[0, 0]
-            self._minimize(np.minimum(penalty / self.ceilings, 2), forecast)
-            # Until a sign changes, θ and the pull are straight lines in the penalty.
-            signs, shares = np.sign(self.theta), (penalty - waiting) / (last - penalty)
-            way, drift, count = self.theta - theta, self.pull - pull, 1
-            if last < np.inf and (signs == np.sign(theta)).all():
-                held = np.abs(self.pull + shares * drift) <= waiting / self.ceilings
-                right = np.where(signs, (self.theta + shares * way) * signs > 0, held)
-                count += np.logical_and.accumulate((right & (shares < 100))[1:].all(axis=1)).sum()
-            thetas.extend(self.theta + shares[:count] * way)
-            forecast = self.pull + np.minimum(shares[: count + 1].max(), 2) * drift
-            waiting, last = waiting[count:], penalty
-        return np.array(thetas)[places]
+        """θ for each penalty, from the largest down. The last two pulls foretell the next."""
+        thetas, last, rate = dict[float, Vector](), np.inf, 0 * self.pull
+        for penalty in sorted(set(penalties), reverse=True):
+            pull, fall = self.pull, last - penalty
+            self._minimize(penalty, pull + rate * fall if thetas else pull)
+            thetas[penalty], last, rate = self.theta, penalty, (self.pull - pull) / fall
+        return np.array([thetas[penalty] for penalty in penalties])
 
-    def _minimize(self, thresholds: Vector, forecast: Vector) -> None:
+    def _minimize(self, penalty: float, forecast: Vector, base: Vector | float = 0) -> Vector:
         """Let in the slopes pulled too hard, go to the bottom, and repeat until there are none."""
-        active, moved, stalled = self.active, 0.0, np.inf
+        active, moved, stalled, total = self.active, 0.0, np.inf, 0 * forecast
+        thresholds = np.minimum(penalty / self.ceilings, 2)
+        # `base` is an exact pull, which the residuals' own adds to. `refined` checks the result.
+        floor, slack = (np.abs(base).max(), np.inf) if np.ndim(base) else (1e-16, 100)
         for count in range(1000 + 10 * len(thresholds)):
-            signs, left = np.sign(self.theta), float(self.residuals @ self.residuals) ** 0.5 + 1e-16
+            signs, left = np.sign(self.theta), float(self.residuals @ self.residuals) ** 0.5 + floor
             # A long move blurs the pull. Allow for only a little of that: another move clears it.
-            tolerance = 16 * EPSILON * (left + min(moved, 100 * left))
+            tolerance = 16 * EPSILON * (left + min(moved, slack * left))
             pull = self.pull if count else forecast  # which allows for the members' first move
             excess, members = np.where(signs, 0, np.abs(pull) - thresholds), active.members
             slope = np.abs((self.pull - signs * thresholds)[members]).max(initial=0)
             entering = (excess > 4 * min(tolerance, slope + 16 * EPSILON * left)).nonzero()[0]
             if count and slope <= tolerance and not entering.size:
-                return
+                return total
             if slope > max(stalled, tolerance):  # the last step fell short, so R is too rough
                 active.refactor()
             if entering.size:
@@ -135,8 +149,10 @@ class LassoPath:
             move = self._descend(signs, downhill)
             # The residuals are updated, not recomputed, so that large slopes cannot blur them.
             self.theta, self.residuals = self.theta + move, self.residuals - active.times(move)
-            self.pull, moved = self.residuals @ self.C / self.spread, np.abs(move).sum()
+            self.pull = base + self.residuals @ self.C / self.spread
+            moved, total = np.abs(move).sum(), total + move
         warn("The lasso did not settle. Raise the penalty.", ConvergenceWarning)
+        return total
 
     def _descend(self, signs: Vector, downhill: Vector) -> Vector:
         """The move to the bottom of the bowl for these signs, dropping slopes that reach 0."""
@@ -162,13 +178,13 @@ class ActiveSet:
 
     def __init__(self, C: Matrix, spread: Vector) -> None:
         self.C, self.spread, self.members = C, spread, np.zeros(0, np.intp)
-        self._R = np.zeros((32, 32), order="F")  # with room to grow
+        self.R = np.zeros((32, 32), order="F")  # with room to grow
         # Picking columns out of C is slow, so each that enters is kept as the next row of a copy.
         self._copy, self._filled, self._rows = np.empty(C.shape[::-1]), 0, np.full(len(spread), -1)
 
     def solve(self, vector: Vector, transposed: bool) -> Vector:
         """R⁻¹ or R⁻ᵀ times the vector."""
-        return lapack.dtrtrs(self._R[:, : len(vector)], vector, 0, transposed, 0, len(self._R))[0]
+        return lapack.dtrtrs(self.R[:, : len(vector)], vector, 0, transposed, 0, len(self.R))[0]
 
     def times(self, move: Vector) -> Vector:
         """Z times a move of the members, past or present."""
@@ -177,12 +193,12 @@ class ActiveSet:
     def add(self, entering: Vector) -> None:
         """Extend R by Cholesky's method."""
         old, end, start = len(self.members), len(self.members) + len(entering), self._filled
-        if end > len(self._R):
-            self._R = np.pad(self._R[:old, :old].T, (0, end * 3 // 2 - old)).T
+        if end > len(self.R):
+            self.R = np.pad(self.R[:old, :old].T, (0, end * 3 // 2 - old)).T
         Z, new = self.C.T[entering] / self.spread[entering, None], self._rows[entering] < 0
         above = (self._copy[:start] @ Z.T)[self._rows[self.members]].T
         if old and len(Z) > 12:
-            above = above @ invert(self._R[:old, :old])
+            above = above @ invert(self.R[:old, :old])
         elif old:
             above = np.array([self.solve(row, transposed=True) for row in above])
         self.members = np.concatenate([self.members, entering])
@@ -196,18 +212,18 @@ class ActiveSet:
             np.fill_diagonal(gram, np.abs(gram.diagonal()) + 1e-12)
             if (R := cholesky(gram)) is None:
                 return self.refactor()
-        self._R[:old, old:end], self._R[old:end, old:end] = above.T, R
+        self.R[:old, old:end], self.R[old:end, old:end] = above.T, R
 
     def refactor(self) -> None:
         """Make R afresh by QR, which is slower but tells nearly dependent columns apart."""
         Z, k = self._copy[self._rows[self.members]].T, len(self.members)
-        self._R[:k, :k] = triangle(np.vstack([Z, 16 * EPSILON * np.eye(k)]))
+        self.R[:k, :k] = triangle(np.vstack([Z, 16 * EPSILON * np.eye(k)]))
 
     def drop(self, place: int) -> None:
         """Remove one member, and rotate the rows below it to make R triangular again."""
         if place < (end := len(self.members)) - 1:
-            corner, Q = self._R[place:end, place:end], np.zeros((end - place,) * 2, order="F")
+            corner, Q = self.R[place:end, place:end], np.zeros((end - place,) * 2, order="F")
             delete = getattr(qr_delete, "__wrapped__", qr_delete)  # without its slow batching
-            self._R[:place, place : end - 1] = self._R[:place, place + 1 : end]
+            self.R[:place, place : end - 1] = self.R[:place, place + 1 : end]
             corner[:, :-1] = delete(Q, corner, 0, 1, "col", True, False)[1]
         self.members = np.concatenate([self.members[:place], self.members[place + 1 :]])

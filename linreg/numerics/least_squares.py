@@ -1,6 +1,7 @@
 """The direct solution: solve from the factor, estimate the error, and refine if need be."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -103,18 +104,16 @@ def _downhill(rows: Rows, theta: Pair, penalty: float, forecast: _Forecast, room
         blur = 4 * 2.0**-HALF * (len(rows) * w.max()) ** 0.5 * lengths
         share = min((room / (forecast.error + 1e-300)).min(), 0.5)
         quick = (blur <= share * factor.lengths)[factor.lengths > 0].all()
-    high, low = basis.unshift_exactly(theta) if quick else theta
-    mix = Pair(np.concatenate([-high, [1.0]]), np.concatenate([-low, [0.0]]))
     work = partial(_plainly, kind) if kind else partial(_quickly, lengths) if quick else _exactly
-    parts, squares = zip(*rows.map(partial(work, mix=mix), copies=1 if kind else 2), strict=True)
-    high, low = np.array(total(Pair(*np.swapaxes(parts, 0, 1))) if parts[1:] else parts[0])[:, :-1]
+    at = basis.unshift_exactly(theta) if quick else theta
+    (high, low), squares = pull_of(rows, at, work, copies=1 if kind else 2)
     if penalty:
         slopes = np.ldexp(np.array(theta, kind)[:, first:], -basis.slope_exponents)
         pull = slopes * penalty if kind else multiply(Pair(*slopes), pair(np.array(penalty)))
         pull = np.ldexp(pull, -basis.slope_exponents)
         high[first:], low[first:] = high[first:] - pull[0], low[first:] - pull[1]
     way = (high + low).astype(float)
-    return way - basis.block_offset[:-1] * way[0] if quick else way, sum(squares)
+    return way - basis.block_offset[:-1] * way[0] if quick else way, squares
 
 
 def _plainly(kind: type, block: Rows, mix: Pair) -> tuple[Pair, float]:
@@ -148,3 +147,11 @@ def _quickly(lengths: Vector, block: Rows, mix: Pair) -> tuple[Pair, float]:
     leading = split(weighted := high + low, np.sqrt(weighted @ weighted), HALF).high
     sums = leading.dot(A_leading), (high - leading + low).dot(A_leading) + weighted.dot(A_rest)
     return Pair(*(units * sums)), float((residuals.high + residuals.low) @ weighted)
+
+
+def pull_of(rows: Rows, theta: Pair, work: Callable = _exactly, copies: int = 2) -> tuple:
+    """Aᵀ(y − Aθ) in two parts, and ‖y − Aθ‖², from `work` on each block."""
+    mix = Pair(np.concatenate([-theta.high, [1.0]]), np.concatenate([-theta.low, [0.0]]))
+    parts, squares = zip(*rows.map(partial(work, mix=mix), copies=copies), strict=True)
+    sums = total(Pair(*np.swapaxes(parts, 0, 1))) if parts[1:] else parts[0]
+    return np.array(sums)[:, :-1], sum(squares)

@@ -38,9 +38,6 @@ def probes(n: int) -> Matrix:
 
 def cholesky(gram: Matrix) -> Matrix | None:
     """The upper triangular R with RᵀR = gram, or None if rounding leaves none."""
-    if len(gram) <= SMALL:
-        R, failed = lapack.dpotrf(gram)
-        return None if failed else R
     try:
         return np.asarray(np.linalg.cholesky(gram.T).T)  # LAPACK's own order saves a slow copy
     except np.linalg.LinAlgError:
@@ -101,9 +98,9 @@ def svd(A: Matrix) -> tuple[Matrix, Vector, Matrix]:
     large = squares > max(RESOLVED * squares.max(initial=0), 1e-280)
     U, s, others = axes[:, large], np.sqrt(squares[large]), axes[:, ~large]
     Vt = (U / s).T @ A
-    if large.all() or not large.any():
-        return U, s, Vt
     rest = others.T @ A
+    if not (rest.any() and large.any()):
+        return U, s, Vt
     leak = rest @ Vt.T  # what rounding has left there of the large directions
     U, others = U + others @ (leak / s), others - U @ (leak / s).T
     more_U, more_s, more_Vt = svd(rest - leak @ Vt)

@@ -17,6 +17,7 @@ from linreg.numerics.linalg import SMALL, cholesky, norms, squared_lengths
 from linreg.numerics.rows import Rows, map_blocks
 
 ENOUGH_SPARE_ROWS = 30
+MAX_SQUARE = 5000  # the most columns of a wide table for which a square factor is worth making
 
 
 def solve_ridge(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
@@ -27,7 +28,10 @@ def solve_ridge(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
         factor = factor or factorize(rows)
         if (slopes := _by_dual_form(factor, penalty)) is None:
             slopes = RidgePath(factor).slopes(np.array([penalty]))[:, 0]
-        return Solution(pair(factor.with_intercept(slopes)))
+        # Rounding drowns a slope if the terms cancel, or dwarf an ordinary y. Refining mends it.
+        excess = np.sum(np.abs(slopes) / factor.typical[rows.basis.first :], where=slopes != 0) + 1
+        if excess < 1e5 or rows.basis.size > MAX_SQUARE:
+            return Solution(pair(factor.with_intercept(slopes)), digits=15 - np.log10(excess))
     directions = find_directions(factor := factorize(rows, penalty), precision=0)
     solution = solve(factor, directions, rows, penalty)
     # A penalty that is lost in the rounding of dependent columns cannot choose among them.

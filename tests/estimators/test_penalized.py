@@ -1,8 +1,7 @@
-import warnings
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from sklearn import linear_model as peer
 from sklearn.model_selection import KFold, ShuffleSplit, TimeSeriesSplit
 
@@ -278,8 +277,8 @@ def with_an_outlier(seed, in_y):
 def test_lasso_on_nearly_parallel_columns(table, variant, penalty, seed):
     X, y = table(seed, variant)
     expected = exact_lasso(X, y, penalty)
-    assert_allclose(Lasso(penalty).fit(X, y).coef_, expected, rtol=1e-5, atol=1e-6)
-    assert_allclose(LassoCV([penalty]).fit(X, y).coef_, expected, rtol=1e-5, atol=1e-6)
+    assert_allclose(Lasso(penalty).fit(X, y).coef_, expected, rtol=1e-9)
+    assert_allclose(LassoCV([penalty]).fit(X, y).coef_, expected, rtol=1e-9)
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -298,25 +297,81 @@ def test_lasso_goes_on_after_two_long_moves_among_many_nearly_parallel_columns(k
     coef = Lasso(penalty).fit(X, y).coef_
     exact = exact_lasso(X, y, penalty, guess=np.sign(coef))
     assert exact is not None
-    assert_allclose(coef, exact, atol=1e-5 * np.abs(exact).max())
+    assert_allclose(coef, exact, rtol=1e-9)
 
 
-def test_lasso_warns_if_its_terms_cancel_to_nine_digits():
+def test_lasso_is_exact_where_its_terms_cancel_to_eleven_digits():
     X, y = noisy_plane(n=12)
     X = 1e-3 * X + 1.7e9 + np.random.default_rng(0).uniform(0, 9e7, (60, 1))
-    with pytest.warns(AccuracyWarning, match="nearly dependent"):
-        Lasso(1e-7).fit(X, y + 1e5 * (X[:, 0] - X[:, 1]))
+    y += 1e5 * (X[:, 0] - X[:, 1])
+    coef = Lasso(1e-7).fit(X, y).coef_
+    assert digits(coef, exact_lasso(X, y, 1e-7, guess=np.sign(coef))) >= 10
 
 
-@pytest.mark.parametrize("giant", [1e3, 1e6, 1e9, 1e12, 1e14, 1e16])
+@pytest.mark.parametrize("giant", [1e3, 1e6, 1e9, 1e12, 1e14])
+@pytest.mark.parametrize("where", ["cell", "row", "row of X", "slope"])
 @pytest.mark.parametrize("seed", range(4))
-def test_lasso_beside_a_giant_column_keeps_five_digits_or_warns(giant, seed):
+def test_lasso_beside_a_giant_keeps_nine_digits(giant, where, seed):
     X, y = noisy_plane(m=120, seed=seed)
-    y[7], X[7, 0] = y[7] + giant, X[7, 0] + giant
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        coef = Lasso(0.01).fit(X, y).coef_
-    assert [warning.category for warning in caught] == [AccuracyWarning] * (giant >= 1e12)
-    assert caught or digits(coef, exact_lasso(X, y, 0.01)) >= 5
+    if where == "cell":
+        y[7], X[7, 0] = y[7] + giant, X[7, 0] + giant
+    elif where == "slope":
+        y += giant * X[:, 0]
+    else:
+        X[7], y[7] = giant, giant if where == "row" else y[7]
+    model, exact = Lasso(0.01).fit(X, y), exact_lasso(X, y, 0.01)
+    assert digits(model.coef_, exact) >= 9
+    intercept = (fractions(y) - fractions(X) @ fractions(exact)).sum() / 120
+    assert abs(model.intercept_ - intercept) <= 1e-9 * np.abs(X.mean(0)) @ np.abs(exact)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_refined_lasso_heeds_the_weights(form):
+    (X, y), times = starts_and_ends(0), np.arange(300) % 3
+    expected = exact_lasso(X.repeat(times, axis=0), y.repeat(times), 0.1)
+    assert digits(Lasso(0.1).fit(form(X), y, times).coef_, expected) >= 10
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_refining_settles_among_tied_dummies(seed):
+    rng = np.random.default_rng(seed)
+    dummies = [np.eye(k)[rng.integers(k, size=300)] for k in (4, 6)]
+    X, y = starts_and_ends(seed)
+    X, y = np.hstack([X, *dummies]), y + np.hstack(dummies) @ rng.standard_normal(10)
+    assert_allclose(Lasso(1e-4).fit(X, y).coef_[:2], [-3, 3], atol=0.3)
+
+
+def test_lasso_warns_where_even_the_rows_cannot_settle_it():
+    X, y = noisy_plane(m=120, n=8)
+    X[7] = y[7] = 1e15
+    with pytest.warns(AccuracyWarning, match="correct digits"):
+        Lasso(1e-6).fit(X, y)
+
+
+def wide_and_hard(kind, n):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((6, n))
+    y = X[:, :5].sum(axis=1) + rng.standard_normal(6)
+    if kind == "timestamps":
+        X[:, : n // 2] += 1.7e9 + rng.uniform(0, 9e7, (6, 1))
+    elif kind == "row":
+        X[1] = y[1] = 999_999_999
+    else:
+        X[1, 0] = y[1] = 1e11
+    return X, y
+
+
+@pytest.mark.parametrize("kind", ["timestamps", "row", "cell"])
+def test_wide_ridge_beside_a_giant_keeps_nine_digits(kind):
+    X, y = wide_and_hard(kind, n=80)
+    C, target = (A - A.sum(axis=0) / 6 for A in (fractions(X), fractions(y)))
+    exact = solved(np.column_stack([C @ C.T + np.eye(6, dtype=int), target])) @ C
+    assert digits(Ridge(1).fit(X, y).coef_, exact) >= 9
+
+
+def test_ridge_warns_of_a_giant_in_a_table_too_wide_to_refine():
+    with pytest.warns(AccuracyWarning, match="correct digits"):
+        Ridge(1).fit(*wide_and_hard("cell", n=6000))
 
 
 def test_lasso_does_not_warn_merely_because_y_spans_many_powers_of_ten():
@@ -330,7 +385,7 @@ def test_lasso_finds_a_difference_among_many_columns(n_idle):
     X, y = starts_and_ends(0)
     idle = np.random.default_rng(1).standard_normal((300, n_idle))
     coef = Lasso(0.3).fit(np.hstack([X, idle]), y).coef_
-    assert_allclose(coef, np.append(exact_lasso(X, y, 0.3), np.zeros(n_idle)), rtol=1e-5)
+    assert_allclose(coef, np.append(exact_lasso(X, y, 0.3), np.zeros(n_idle)), rtol=1e-9)
 
 
 @pytest.mark.parametrize("search", [RidgeCV, LassoCV])

@@ -1,4 +1,4 @@
-"""Where most slopes enter, the lasso takes steps that need no factor. They reach the same place."""
+"""The lasso's short cuts reach the same place as its active set, or leave the job to it."""
 
 import numpy as np
 import pytest
@@ -14,16 +14,22 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 @pytest.fixture
 def arrivals(monkeypatch):
-    """Whether each slide got there."""
-    found, slide = [], iteration.slide
+    """Whether each slide or sweep got there."""
+    found = []
 
-    def watched(*arguments):
-        theta, failed = slide(*arguments)
-        found.append(not failed)
-        return theta, failed
+    def watch(module, name):
+        short_cut = getattr(module, name)
 
-    for module in (iteration, lasso):
-        monkeypatch.setattr(module, "slide", watched)
+        def watched(*arguments):
+            theta = short_cut(*arguments)
+            found.append(theta is not None)
+            return theta
+
+        monkeypatch.setattr(module, name, watched)
+
+    watch(iteration, "slide")
+    watch(lasso, "slide")
+    watch(lasso, "sweep")
     return found
 
 
@@ -50,12 +56,28 @@ def test_the_slopes_solve_the_equations_for_their_signs(arrivals, m, n, density,
     assert (np.abs(pull - gram @ coef)[~used] < penalty).all()
 
 
-def test_all_the_penalties_of_a_search_slide_together(arrivals):
+def test_one_sweep_serves_all_the_penalties_of_a_split(arrivals):
     (X, y), penalties = table(900, 40), np.geomspace(3, 0.01, 12)
     ours = LassoCV(penalties).fit(X, y)
     assert arrivals == [True] * 5
     peer = linear_model.LassoCV(alphas=penalties, tol=1e-14, precompute=False).fit(X, y)
     assert_allclose(ours.cv_errors_, peer.mse_path_.mean(axis=1), rtol=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("kind", ["correlated", "wide", "constant", "twins", "units"])
+def test_a_sweep_follows_slopes_that_leave_again(arrivals, monkeypatch, kind, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((30, 60 if kind == "wide" else 12)) + 2 * rng.standard_normal((30, 1))
+    y = X[:, :6] @ rng.standard_normal(6) + rng.standard_normal(30)
+    if kind in ("constant", "twins"):
+        X[:, 1] = 7 if kind == "constant" else -X[:, 0]
+    X *= 10 ** rng.uniform(-2, 2, 12) if kind == "units" else 1
+    penalties = rng.permutation(np.geomspace(1e-4, 100, 15))
+    errors = LassoCV(penalties, cv=3).fit(X, y).cv_errors_
+    assert arrivals == [True] * 3
+    monkeypatch.setattr(lasso, "sweep", lambda *_: None)
+    assert_allclose(errors, LassoCV(penalties, cv=3).fit(X, y).cv_errors_, rtol=1e-10)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
@@ -73,5 +95,5 @@ def test_a_hard_table_gets_the_active_sets_answer(monkeypatch, form, kind):
     else:
         X[7], y[7] = 999_999_999 if kind == "giant row" else X[7], 999_999_999
     ours = Lasso(1e-3).fit(form(X), y).coef_
-    monkeypatch.setattr(lasso, "slide", lambda *_: (None, True))
+    monkeypatch.setattr(lasso, "slide", lambda *_: None)
     assert_allclose(ours, Lasso(1e-3).fit(X, y).coef_, rtol=1e-9)

@@ -7,6 +7,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -165,6 +166,29 @@ def test_a_polars_date_is_refused():
     table = pl.DataFrame({"size": [1.0, 2], "sold": [date(2014, 5, 2), date(2015, 1, 9)]})
     with pytest.raises(ValueError, match="'sold' of features holds dates"):
         linreg.add_intercept(table)
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        (pd.Categorical([98101, 98102]), "categories"),
+        (["north", "south"], "text: 'north' in row 0"),
+        ([1, None], r"NaN \(a missing value\) in row 1"),
+    ],
+)
+@pytest.mark.parametrize("convert", [lambda frame: frame, pa.table])
+def test_a_function_names_a_frames_bad_column_as_an_estimator_does(convert, column, message):
+    table = convert(pd.DataFrame({"size": [1.0, 2], "odd": column}))
+    with pytest.raises(ValueError, match=f"Column 'odd' of features holds {message}"):
+        linreg.add_intercept(table)
+
+
+def test_a_scaler_knows_an_arrow_tables_columns_by_name():
+    table = pa.table({"size": [1.0, 2, 4], "age": [3, 1, 2]})
+    scaler = linreg.standardizer(table)
+    assert_array_equal(scaler.transform(table.slice(0, 2)), scaler.transform([[1, 3], [2, 1]]))
+    with pytest.raises(ValueError, match="same columns in the same order"):
+        scaler.transform(table.select(["age", "size"]))
 
 
 def test_a_refusal_leaves_the_checks_on():
