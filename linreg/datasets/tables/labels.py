@@ -33,6 +33,19 @@ def label_of(cell: Any) -> str | float:
     return np.nan if text in GAPS else text
 
 
+def labels_of(cells: list[Any]) -> list[Any]:
+    """`label_of` each cell. Ordinary words are made plain all at once, which is much faster."""
+    texts = plain("|".join(["", *cells])).split("|")[1:] if set(map(type, cells)) == {str} else []
+    if len(texts) != len(cells):
+        return list(map(label_of, cells))
+    return [
+        text
+        if (ends := text[:1] + text[-1:]).isalnum() and not ends.isdigit() and text not in GAPS
+        else label_of(cell)
+        for cell, text in zip(cells, texts, strict=True)
+    ]
+
+
 class Labels:
     """Takes a column of categories in blocks. `row` is what a message calls a row."""
 
@@ -43,7 +56,7 @@ class Labels:
 
     def add(self, cells: Any, lines: Any) -> None:
         codes, distinct = _factorize(cells)
-        labels = list(map(label_of, distinct))
+        labels = labels_of(distinct)
         if dittos := _DITTOS.intersection(labels):
             code = min(map(labels.index, dittos))
             raise TableError(
