@@ -46,7 +46,6 @@ def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
     """A float64 array that is not empty and holds only finite numbers."""
     if (labels := column_labels(values)) and np.shape(values)[0]:
         values = frame_values(values, labels, name)[0]
-        check_finite(values, labels, name)
     if (array := as_array(values, name)).size == 0:
         raise ValueError(f"{name} is empty: its shape is {array.shape}.")
     if np.ma.is_masked(values):
@@ -58,6 +57,8 @@ def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
                 raise ValueError(f"{_entry(name, index)} is {what}: {value!r}. Use numbers only.")
     array = array.astype(np.float64, copy=False)
     if not np.isfinite(array).all():
+        if labels:
+            check_finite(array, labels, name)
         index = tuple(np.argwhere(~np.isfinite(array))[0])
         what = "NaN (a missing value)" if np.isnan(array[index]) else "infinity"
         raise ValueError(f"{_entry(name, index)} is {what}. Drop or replace it first.")
