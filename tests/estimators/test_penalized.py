@@ -325,6 +325,13 @@ def test_lasso_beside_a_giant_keeps_nine_digits(giant, where, seed):
     assert abs(model.intercept_ - intercept) <= 1e-9 * np.abs(X.mean(0)) @ np.abs(exact)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_lasso_beside_a_cell_of_1e16_keeps_nine_digits(seed):
+    X, y = noisy_plane(m=120, seed=seed)
+    y[7], X[7, 0] = y[7] + 1e16, X[7, 0] + 1e16
+    assert digits(Lasso(0.01).fit(X, y).coef_, exact_lasso(X, y, 0.01)) >= 9
+
+
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_a_refined_lasso_heeds_the_weights(form):
     (X, y), times = starts_and_ends(0), np.arange(300) % 3
