@@ -1,8 +1,8 @@
 """Every check and warning, kept here so that the algorithms can read like their formulas.
 
 `values` converts one argument, and `frames` a data frame. `boundary` has the decorator that applies
-those conversions to a call. The other modules hold the *guards*: what one algorithm needs before
-and after it runs, so that it is right or says why not.
+those conversions to a call. `giants` finds rows too far out to fit. The other modules hold the
+*guards*: what one algorithm needs before and after it runs, so that it is right or says why not.
 """
 
 from linreg._checks.boundary import check_settings, checked

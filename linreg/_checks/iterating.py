@@ -9,6 +9,7 @@ import numpy as np
 
 import linreg
 from linreg._checks.columns import mean, refuse_lost_ones, require_ones
+from linreg._checks.giants import PLAIN_GAP, refuse_giants
 from linreg._checks.values import (
     RUNAWAY,
     DependentColumnsWarning,
@@ -106,6 +107,7 @@ def confirm_lasso(
 ) -> Vector:
     """Centre the features and leave out the constant ones. Refuse an answer that falls short."""
     require_ones(X)
+    refuse_giants(X, PLAIN_GAP, unequal=True)
     if penalty == 0:
         return linreg.least_squares(X, y)
     center, used = mean(X), np.ptp(X, axis=0) > 0
@@ -138,4 +140,6 @@ def _lasso_arrived(features: Matrix, y: Vector, slopes: Vector, penalty: float) 
     R = np.linalg.qr(rows, mode="r")
     gain = len(y) * np.sum(np.linalg.solve(np.transpose(R), unbalanced[free] / lengths) ** 2) / 2
     objective = linreg.cost(features, y, slopes) + penalty * np.abs(slopes).sum()
-    return bool(gain <= 1e-9 * objective + 1e-12 * y.var())
+    gaps = np.abs(y - np.median(y))
+    ordinary = np.median(gaps[gaps > 0]) if gaps.any() else 0  # a size that no outlier inflates
+    return bool(gain <= 1e-9 * objective + 1e-12 * ordinary**2)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 import linreg
 from linreg._checks.columns import mean, refuse_lost_ones, require_ones
+from linreg._checks.giants import PLAIN_GAP, refuse_giants
 from linreg._checks.values import DependentColumnsWarning, Matrix, Vector, as_design, warn
 
 Solver = Callable[..., Vector]
@@ -112,6 +113,7 @@ def explain_resample(
 def protect_ridge(ridge: Solver, X: Matrix, y: Vector, penalty: float) -> Vector:
     """Centre the features, and go round XᵀX where it would lose digits."""
     require_ones(X)
+    refuse_giants(X, PLAIN_GAP)
     if penalty == 0 or X.shape[1] == 1:
         return linreg.least_squares(X, y)
     n, center = X.shape[1] - 1, mean(X[:, 1:])
@@ -130,6 +132,7 @@ def protect_ridge(ridge: Solver, X: Matrix, y: Vector, penalty: float) -> Vector
 def shift_target(solve: Solver, X: Matrix, y: Vector) -> Vector:
     """Keep an offset in y, which belongs to the intercept alone, from blurring the slopes."""
     refuse_lost_ones(X)
+    refuse_giants(X, PLAIN_GAP)
     offset = y.mean() if np.all(X[:, 0] == 1) else 0.0
     theta = solve(X, y - offset)
     theta[0] += offset

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from linreg._checks import AccuracyWarning, DependentColumnsWarning, Matrix, Vector, warn
 from linreg._checks.boundary import check_settings
 from linreg._checks.frames import check_finite
+from linreg._checks.giants import explain_stop
 from linreg._checks.values import check_row_order
 from linreg.estimators._input import PRECISIONS, as_table, as_targets
 from linreg.numerics.basis import DOUBLE, Basis, PolynomialBasis, dense
@@ -66,7 +67,7 @@ class LinearModel(RegressorMixin, BaseEstimator):
         check_row_order(X=X, y=y, sample_weight=sample_weight)
         return super().score(X, y, sample_weight)
 
-    @np.errstate(over="ignore", invalid="ignore")
+    @np.errstate(all="ignore")
     def _attempt(self, fit: Callable[[Rows], None], read: Callable[..., Rows], *data: Any) -> Self:
         """Read the data and fit them. If that fails, put everything back."""
         before = vars(self).copy()
@@ -75,7 +76,7 @@ class LinearModel(RegressorMixin, BaseEstimator):
         except BaseException as error:
             labels, self.__dict__ = getattr(self, "_labels", None), before
             if isinstance(error, FloatingPointError):
-                check_finite(rows.X, labels, overflowed=True)
+                explain_stop(rows, labels)
             raise
         return self
 

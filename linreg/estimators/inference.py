@@ -44,7 +44,7 @@ class Inference(LinearModel):
         check_is_fitted(self, "_solution")
         basis, spreads = self._basis, []
         for factor in self._factors:
-            lengths = norms(factor.basis.raw_columns(factor.centered[0]))
+            lengths = norms(getattr(factor.basis, "raw_columns", np.asarray)(factor.centered[0]))
             spreads.append(np.ldexp(lengths, factor.basis.slope_exponents - basis.slope_exponents))
         # A column that helps to make the constant is measured from zero, the others from the mean.
         makers = find_directions(self._factors[-1], self._precision).undetermined

@@ -129,13 +129,6 @@ class LinearRegression(Inference):
         self._warn_of_dependence(self._directions.constant, self._directions.undetermined)
         return solve(factors[0], self._directions, rows, penalty=0)
 
-    def _keep_direct(self, solution: Solution, weight: float, *advice: str) -> None:
-        self._keep(solution, *advice)
-        cost = solution.squared_error / (2 * weight)
-        self.cost_history_ = np.ldexp([cost], 2 * self._basis.y_exponent)
-        self.n_iter_ = 1 + solution.refinements
-        self.learning_rate_: float | None = None
-
     def _descend(self, bottom: Solution, rows: Rows) -> None:
         factor, sgd = self._factors[0], self.solver == "sgd"
         run = Descent(factor, self._directions, bottom)
@@ -157,6 +150,12 @@ class LinearRegression(Inference):
                 'Raise max_iter, or use solver="auto".',
                 ConvergenceWarning,
             )
+
+    def _keep_direct(self, solution: Solution, weight: float, *advice: str) -> None:
+        self._keep(solution, *advice)
+        cost = solution.squared_error / (2 * weight)
+        self.cost_history_ = np.ldexp([cost], 2 * self._basis.y_exponent)
+        self.n_iter_, self.learning_rate_ = 1 + solution.refinements, None
 
 
 class _Postponed:

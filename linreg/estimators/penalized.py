@@ -4,9 +4,9 @@ The penalty is on the coefficients in the caller's units, so standardise the fea
 they should all be treated alike. The intercept is never penalised.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,58 +15,61 @@ from sklearn.model_selection import check_cv
 from linreg._checks.values import Vector, as_penalties
 from linreg.estimators._base import LinearModel
 from linreg.numerics.directions import find_directions
-from linreg.numerics.factor import Factor, center, factorize, merge
+from linreg.numerics.factor import Factor, center, factorize
+from linreg.numerics.iteration import lasso_from_gram
 from linreg.numerics.lasso import LassoPath, solve_lasso
 from linreg.numerics.least_squares import Solution, solve
 from linreg.numerics.ridge import RidgePath, solve_ridge
-from linreg.numerics.rows import Rows
+from linreg.numerics.rows import MANY_COLUMNS, Rows
 
 
 class _Penalized(LinearModel):
     _solve: Callable[[Rows, float, Factor | None], Solution]
     penalty: float
 
-    def _fit(self, rows: Rows) -> None:
-        self._fit_with(rows, float(self.penalty), None)
-
-    def _fit_with(self, rows: Rows, penalty: float, factor: Factor | None) -> None:
-        if penalty > 0:
+    def _fit(self, rows: Rows, penalty: float | None = None, factor: Factor | None = None) -> None:
+        if penalty := float(self.penalty) if penalty is None else penalty:
             return self._keep(self._solve(rows, penalty, factor))
         directions = find_directions(factor := factorize(rows), self._precision)
         self._keep(solve(factor, directions, rows, penalty))
         self._warn_of_dependence(directions.constant, directions.undetermined)
 
 
+@dataclass(eq=False, repr=False)
 class _CrossValidated(_Penalized):
-    _path: type[RidgePath] | type[LassoPath]
-    _factor: Callable[[Rows], Factor] = staticmethod(factorize)
-    penalties: ArrayLike | None
-    cv: Any
+    _path: ClassVar[type[RidgePath] | type[LassoPath]]
+    penalties: ArrayLike | None = None
+    cv: Any = None
+    fit_intercept: bool = True
 
-    def _fit(self, rows: Rows) -> None:
+    def _fit(self, rows: Rows) -> None:  # type: ignore[override]
         given = None if self.penalties is None else as_penalties(self.penalties)
-        factor = factorize(rows) if given is None else self._factor(rows)
-        if self.cv is None and self._path is RidgePath:
-            if factor.n_rows < 2:
+        each_row = self.cv is None and self._path is RidgePath
+        path: Any = self._path(factorize(rows)) if each_row or given is None else None
+        penalties = path.default_penalties() if given is None else given
+        if each_row:
+            if path.factor.n_rows < 2:
                 raise ValueError("Leaving one row out needs two rows at least, but X has 1 sample.")
-            path = RidgePath(factor)
-            penalties = path.default_penalties() if given is None else given
             errors = path.leave_one_out(rows, penalties)
         else:
-            penalties = self._path(factor).default_penalties() if given is None else given
             errors = np.mean([self._errors(*pair, penalties) for pair in self._folds(rows)], axis=0)
         self.penalties_, self.cv_errors_ = penalties, np.ldexp(errors, 2 * rows.basis.y_exponent)
-        self.penalty_ = float(penalties[errors == errors.min()].max())
-        self._fit_with(rows, self.penalty_, factor)
+        self.penalty_ = float(penalties[~(errors > errors.min())].max())  # NaN fails in the fit
+        super()._fit(rows, self.penalty_, path and path.factor)
 
-    def _errors(self, fitted: Factor, held_out: Factor, penalties: Vector) -> Vector:
+    def _errors(self, train: Rows, test: Rows, penalties: Vector) -> Vector:
         """The mean squared error on the test rows, for each penalty."""
-        thetas = fitted.with_intercept(self._path(fitted).slopes(penalties))
-        return np.square(held_out.R[:, :-1] @ thetas - held_out.R[:, -1:]).sum(0) / held_out.weight
+        lasso, size = self._path is LassoPath, train.basis.size
+        thetas = lasso_from_gram(train, penalties) if lasso and size <= MANY_COLUMNS else None
+        if thetas is None:
+            fitted = center(train) if lasso else factorize(train)
+            thetas = fitted.with_intercept(self._path(fitted).slopes(penalties))
+        A = center(test).R if len(test) > 16 * size else test.A
+        return np.square(A[:, :-1] @ thetas - A[:, -1:]).sum(axis=0) / test.weight
 
-    def _folds(self, rows: Rows) -> Iterable[tuple[Factor, Factor]]:
-        """The factors of each split's training rows and test rows."""
-        numbers, splits = np.arange(len(rows)), []
+    def _folds(self, rows: Rows) -> Iterator[tuple[Rows, Rows]]:
+        """Each split's training rows and test rows."""
+        numbers, k = np.arange(len(rows)), None
         for k, parts in enumerate(check_cv(self.cv).split(rows.X, rows.y)):
             try:
                 train, test = (numbers[np.asarray(part) if len(part) else []] for part in parts)
@@ -75,15 +78,14 @@ class _CrossValidated(_Penalized):
             for part in (train, test):
                 if not part.size or (rows.weights is not None and not rows.weights[part].any()):
                     raise ValueError(f"Split {k} of cv has a part with no rows, or no weight.")
-            splits.append((train, test))
-        if not splits:
+            held, kept = rows[test], np.bincount(train, minlength=len(rows))
+            whole = rows.narrow and (kept + np.bincount(test, minlength=len(rows)) == 1).all()
+            if short := whole and (held.gram.diagonal() <= 0.9 * rows.gram.diagonal()).all():
+                rest = replace(rows, weights=kept * (1.0 if rows.weights is None else rows.weights))
+                rest.gram = rows.gram - held.gram  # which saves a pass, and cancels little
+            yield rest if short else rows[train], held
+        if k is None:
             raise ValueError("cv holds no splits. A generator can be used only once: pass a list.")
-        tall = len(rows) > 2 * len(splits) * rows.basis.size
-        groups = (np.concatenate(group) for group in [*splits, [test for _, test in splits]])
-        if tall and all((np.bincount(group, minlength=len(rows)) == 1).all() for group in groups):
-            held = [factorize(rows[test]) for _, test in splits]  # the others train on each
-            return [(merge(*held[:k], *held[k + 1 :]), fold) for k, fold in enumerate(held)]
-        return ((self._factor(rows[train]), center(rows[test])) for train, test in splits)
 
 
 @dataclass(eq=False, repr=False)
@@ -128,7 +130,6 @@ class Lasso(_Penalized):
     _solve = staticmethod(solve_lasso)
 
 
-@dataclass(eq=False, repr=False)
 class RidgeCV(_CrossValidated):
     """`Ridge`, with the penalty that predicts held-out rows best.
 
@@ -151,9 +152,6 @@ class RidgeCV(_CrossValidated):
     0.01
     """
 
-    penalties: ArrayLike | None = None
-    cv: Any = None
-    fit_intercept: bool = True
     _solve, _path = staticmethod(solve_ridge), RidgePath
 
 
@@ -175,7 +173,5 @@ class LassoCV(_CrossValidated):
     0.01
     """
 
-    penalties: ArrayLike | None = None
     cv: Any = 5
-    fit_intercept: bool = True
-    _solve, _path, _factor = staticmethod(solve_lasso), LassoPath, staticmethod(center)
+    _solve, _path = staticmethod(solve_lasso), LassoPath

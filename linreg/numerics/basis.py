@@ -59,8 +59,6 @@ class Basis:
 
     def sparse_features(self, X: Matrix) -> Matrix:
         """Just the u, still sparse: a column whose median is not 0 was mostly filled already."""
-        if not np.isfinite(X.data).all():
-            raise FloatingPointError
         ones, shift = np.ones((X.shape[0], 1)), self.shift[None, :-1]
         return X - sparse.csr_array(ones) @ sparse.csr_array(shift) if shift.any() else X
 
@@ -72,10 +70,6 @@ class Basis:
         """How far storing the features may have moved each slope's column, given their norms."""
         half_last_place = np.spacing(np.abs(self.offset[:-1])) * 2.0**51 * precision
         return precision * norms + half_last_place * ones_norm
-
-    def raw_columns(self, centered: Matrix) -> Matrix:
-        """The centred columns of the unshifted features, from those of the shifted ones."""
-        return centered
 
     def unshift(self, thetas: Matrix) -> Matrix:
         """Each column of `thetas`, as the parameters of the unshifted features."""
@@ -166,7 +160,7 @@ class PolynomialBasis(Basis):
         return sparse.csr_array((np.array(multiples, float), (rows, columns)))
 
     def raw_columns(self, centered: Matrix) -> Matrix:
-        # Undoing a shift is shifting the other way, which flips the sign of its odd powers.
+        """The centred columns of the raw features. Shifting back flips the sign of odd powers."""
         signs = np.array([(-1) ** len(term) for term in self.terms])
         return (centered * signs) @ self._expansion[self.first :, self.first :] * signs
 

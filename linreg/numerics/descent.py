@@ -25,9 +25,8 @@ from linreg.numerics.rows import Rows
 class Descent:
     """A walk in the slopes of the z-scores. Centring settles the intercept."""
 
-    rate: float | None = None  # α; if None, the curvature sets it
-    momentum = 0.0
-    converged = diverged = False
+    rate: float | None  # α; if None, the curvature sets it
+    momentum: float
 
     def __init__(self, factor: Factor, directions: Directions, bottom: Solution) -> None:
         self.factor, self.bottom, first = factor, bottom, factor.basis.first
@@ -43,8 +42,7 @@ class Descent:
         n_batches = math.ceil(len(rows) / (size or max(32, math.isqrt(len(rows)))))
         if n_batches == 1:  # there is no noise to calm, and the factor stands in for the rows
             yield from self._steps(lambda gap: self.Z @ gap @ self.Z, 1 / self.steepest, decay=0)
-        first, means = rows.basis.first, self.factor.means[:-1]
-        weight = self.factor.weight / n_batches  # of a typical batch
+        first, means, weight = rows.basis.first, self.factor.means[:-1], rows.weight / n_batches
 
         def steepness_of(block: Rows) -> Vector:
             A = block.columns()

@@ -12,9 +12,10 @@ from functools import cached_property, reduce
 import numpy as np
 
 from linreg._checks import Matrix, Vector
+from linreg._checks.giants import stop_if_extreme
 from linreg.numerics.basis import Basis
 from linreg.numerics.linalg import EPSILON, cholesky, invert, norms, probes, reflect, triangle
-from linreg.numerics.rows import MANY_COLUMNS, Rows
+from linreg.numerics.rows import Rows
 
 GRAM_CONDITION = 1e6  # beyond this, standard errors from AᵀA would keep under ten digits
 RIDGE_CONDITION = 1e11  # ridge has none, and refinement restores its coefficients
@@ -113,19 +114,16 @@ def factorize_stably(rows: Rows) -> Factor:
 
 def center(rows: Rows) -> Factor:
     """An R that need have no inverse. With many columns it is the centred rows themselves."""
-    if rows.basis.size <= max(MANY_COLUMNS, len(rows) / 8) or not isinstance(rows.X, np.ndarray):
+    if rows.narrow or not isinstance(rows.X, np.ndarray):
         return factorize(rows)
     return _factor(rows, reflect(A := rows.columns(), A[:, 0] * rows.basis.first))
 
 
-def merge(*parts: Factor) -> Factor:
-    """The factor of all their rows together."""
-    basis, n_rows = parts[0].basis, sum(p.n_rows for p in parts)
-    weight, n_blocks = sum(p.weight for p in parts), sum(p.n_blocks for p in parts)
-    A, typical_y = np.vstack([p.R for p in parts]), min(p.typical_y for p in parts)
-    sound = all(p.squared and p.condition < GRAM_CONDITION for p in parts)  # and so is their sum
-    R = R if sound and (R := cholesky(A.T @ A)) is not None else _shrink(A, basis)
-    return Factor(R, basis, n_rows, weight, typical_y, n_blocks, any(p.squared for p in parts))
+def merge(a: Factor, b: Factor) -> Factor:
+    """The factor of the rows of both."""
+    R, typical_y = _shrink(np.vstack([a.R, b.R]), a.basis), min(a.typical_y, b.typical_y)
+    n_rows, weight, n_blocks = a.n_rows + b.n_rows, a.weight + b.weight, a.n_blocks + b.n_blocks
+    return Factor(R, a.basis, n_rows, weight, typical_y, n_blocks, a.squared or b.squared)
 
 
 def _shrink(A: Matrix, basis: Basis) -> Matrix:
@@ -135,8 +133,7 @@ def _shrink(A: Matrix, basis: Basis) -> Matrix:
 def _factor(rows: Rows, R: Matrix, n_blocks: int = 1, squared: bool = False) -> Factor:
     n_rows = len(rows) if rows.weights is None else np.count_nonzero(rows.weights)
     factor = Factor(R, rows.basis, int(n_rows), rows.weight, rows.typical_y, n_blocks, squared)
-    if not (squared or np.isfinite(factor.lengths).all()):  # looking here saves a pass over X
-        raise FloatingPointError
+    stop_if_extreme(rows, factor.lengths)
     return factor
 
 

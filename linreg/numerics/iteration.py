@@ -4,60 +4,88 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from scipy.linalg.lapack import dtrtrs
 from scipy.sparse.linalg import LinearOperator, cg
 
 from linreg._checks import Matrix, Vector
+from linreg._checks.giants import stop_if_extreme
 from linreg.numerics.exact import pair
 from linreg.numerics.least_squares import Solution
-from linreg.numerics.linalg import EPSILON, RESOLVED, SMALL, norms
+from linreg.numerics.linalg import EPSILON, RESOLVED, SMALL, cholesky, norms
 from linreg.numerics.rows import MANY_COLUMNS, Rows
 
 BLUR = 1e-14  # the rounding in a lasso's pull, where y and the columns have length 1
 
 
-def leap(gram: Matrix, pull: Vector, limits: Vector) -> Vector | None:
-    """The lasso's θ for a few distinct columns: solve, and mend every wrong sign at once."""
-    theta, signs = 0 * limits, 0 * limits
+def lasso_from_gram(rows: Rows, penalties: Vector) -> Matrix | None:
+    """θ for each penalty from AᵀA alone, in units where y and the centred columns have length 1."""
+    gram, first = rows.gram, rows.basis.first
+    means, raw = gram[:1, first:] * (first / rows.weight), gram.diagonal()[first:]
+    G = gram[first:, first:] - gram[first:, :1] * means
+    scale = np.where(G.diagonal() > 1e-3 * raw + 1e-200, G.diagonal(), np.inf) ** -0.5
+    G, prices = G * scale * scale[:, None], rows.weight * scale[-1] * scale[:-1]
+    felt = (prices * penalties.min() > 1e-10).all(where=raw[:-1] != 0)  # no threshold is rounding
+    if not (felt and scale[-1] and rows.basis.plain):  # a scale is 0 where centring cost too much
+        return None
+    noise = rows.typical_y * rows.weight**0.5 * scale[-1]
+    z = sweep(G, prices, penalties) if len(penalties) > 1 else leap(G, prices * penalties, noise)
+    if z is None:
+        return None
+    slopes = (scale[:-1] / scale[-1] * z).reshape(len(penalties), -1).T
+    return np.concatenate([means[:first, -1:] - means[:first, :-1].dot(slopes), slopes])
+
+
+def drowns(theta: Vector, pivot: float, noise: float) -> bool:
+    """Whether rounding among large terms, or nearly parallel columns, may drown a small slope."""
+    return not np.abs(theta).sum() <= 1e6 * min(pivot, 0.01) * noise
+
+
+def leap(G: Matrix, limits: Vector, noise: float) -> Vector | None:
+    """θ for these thresholds: guess the signs, solve, and mend every wrong sign at once."""
+    gram, pull, theta, signs, pivot = G[:-1, :-1], G[-1, :-1], 0 * limits, 0 * limits, 1.0
     for _ in range(12):
-        entering = (np.abs(left := pull - gram.dot(theta)) > limits + BLUR) * left
+        entering = (np.abs(left := pull - gram @ theta) > limits + BLUR) * left
         last, signs = signs, np.where(signs, signs * (signs * theta > 0), np.sign(entering))
-        if (signs == last).all():
-            return theta
+        if not np.count_nonzero(signs - last):  # they are right, unless large terms drown the rest
+            residuals = abs(1 - theta.dot(pull + left)) ** 0.5
+            return None if drowns(theta, pivot, min(noise, residuals)) else theta
         theta, (used,) = 0 * limits, signs.nonzero()
-        theta[used] = np.linalg.solve(gram[used][:, used], (pull - signs * limits)[used])
+        if not used.size or (R := cholesky(gram.take(used, 0).take(used, 1))) is None:
+            break
+        theta[used] = dtrtrs(R.T, dtrtrs(R.T, (pull - signs * limits)[used], 1)[0], 1, 1)[0]
+        pivot = R.diagonal().min() ** 2
     return None
 
 
-def sweep(Z: Matrix, y: Vector, prices: Vector, penalties: Vector) -> Matrix | None:
-    """The lasso's θ for each penalty λ, with thresholds λ × prices, along its path of bends.
+def sweep(G: Matrix, prices: Vector, penalties: Vector) -> Matrix | None:
+    """θ for each penalty λ, with thresholds λ × prices, along the lasso's path of bends.
 
-    Between bends each slope in use, and the pull on each other one, is a line a − λb. At a bend one
-    slope enters or leaves, and the sweep operator takes hhᵀ / pivot from ZᵀZ. We keep only each h.
+    Between bends the pull on each idle slope, and each slope in use less its signed threshold, is a
+    line a − λb. At a bend one enters or leaves, and the sweep operator takes hhᵀ / pivot from G.
     """
-    gram, most, lowest = Z.T @ Z, 4 * min(Z.shape) + 8, penalties.min()
-    (H, scaled), bends = np.empty((2, most, len(gram))), []
-    a, b = lines = np.array([y @ Z, 0 * prices])
-    signs, edges = 0 * prices, prices.copy()
-    for k in range(most):
-        ends = a / (b + np.copysign(edges, a) + 1e-300) * (np.abs(a) - signs * a > 10 * BLUR)
-        bends.append((ends[j := ends.argmax()], lines.copy(), signs.copy()))
-        h, old = gram[j] - scaled[:k, j].dot(H[:k]), signs[j]
-        if not ends[j] > lowest or abs(pivot := h[j] - 2 * abs(old)) < 1e-7:
+    gram, pull, lowest, bends = G[:-1, :-1], G[-1, :-1], penalties.min(), []
+    H, scaled = np.empty((2, 4 * len(G), len(gram)))  # we keep only each h, and h / pivot
+    a, b, signs = lines = np.array([pull, 0 * pull, 0 * pull])
+    for k in range(len(H)):
+        rate = b + (side := np.sign(a)) * prices
+        j = (ends := np.where((side - signs) * a > 10 * BLUR, a / rate, 0)).argmax()
+        bends.append((ends[j], lines.copy()))
+        h = np.subtract(gram[j], scaled[:k, j].dot(H[:k]), out=H[k])
+        if not ends[j] > lowest or abs(pivot := h[j] - 2 * abs(signs[j])) < 1e-7:
             break
-        signs[j], edges[j] = (0, prices[j]) if old else (np.sign(a[j]), 0)
-        h[j] = pivot + (1 if old else -1)
-        H[k], scaled[k], b[j] = h, h / pivot, b[j] + signs[j] * prices[j]
-        lines -= lines[:, j, None] * scaled[k]
-        b[j] -= old * prices[j]
-    ends, lines, signs = map(np.array, zip(*bends, strict=True))
+        h[j], b[j], signs[j] = h[j] - 1, 2 * rate[j] - b[j], signs[j] + side[j]
+        a -= a[j] * np.divide(h, pivot, out=scaled[k])
+        b -= rate[j] * scaled[k]
+    ends, lines = map(np.array, zip(*bends, strict=True))
     at, limits = (ends[:k] > penalties[:, None]).sum(axis=1), penalties[:, None] * prices
-    theta = (lines[at, 0] - penalties[:, None] * lines[at, 1]) * (used := signs[at] != 0)
-    gap = ((y - theta @ Z.T) @ Z - signs[at] * limits) * used  # what rounding has gathered
+    a, b, signs = lines[at].swapaxes(0, 1)
+    theta = (a - penalties[:, None] * b + signs * limits) * (used := signs != 0)
+    gap = (pull - theta @ gram - signs * limits) * used  # what rounding has gathered
     swept = (gap @ H[:k].T * (np.arange(k) < at[:, None])) @ scaled[:k]
     theta += (swept + 2 * gap - gap @ gram) * used  # a Newton step, by the inverse on each line
-    pull = (y - theta @ Z.T) @ Z
-    aim = np.where(theta, np.copysign(limits, theta), pull.clip(-limits, limits))
-    return theta if np.abs(pull - aim).max() <= BLUR else None
+    left = pull - theta @ gram
+    aim = np.where(theta, np.copysign(limits, theta), left.clip(-limits, limits))
+    return theta if np.abs(left - aim).max() <= BLUR else None
 
 
 def slide(pull: Vector, limits: Vector, bend: Callable, rough: Callable) -> Vector | None:
@@ -67,16 +95,16 @@ def slide(pull: Vector, limits: Vector, bend: Callable, rough: Callable) -> Vect
     curvature of columns of length 1. So does `rough`, which is trusted for five digits at a time.
     """
     unit, patience = np.abs(pull).max() or 1.0, 6 + len(pull) / 50  # the steps allowed to a digit
-    pull, limits, theta = pull / unit, limits / unit, 0 * limits
+    pull, high, low, theta = pull / unit, limits / unit, -limits / unit, 0 * limits
     sure_theta, sure_pull, rate, mark, least = theta, pull, 1.0, 1.0, 1.0
-    resolved = np.sum(limits > RESOLVED) >= np.count_nonzero(pull) / 2
+    resolved = np.sum(high > RESOLVED) >= np.count_nonzero(pull) / 2
     for count in range(int(16 * patience) if resolved else 0):
-        held = np.minimum(np.maximum(aim := pull + theta / rate, -limits), limits)
+        held = np.minimum(np.maximum(aim := pull + theta / rate, low), high)
         if (size := np.abs(way := pull - held).max()) <= 16 * EPSILON and theta is sure_theta:
             return unit * theta * (aim != held)
         if not (least := min(size, least)) < 10 ** (1 - count / patience):
             break
-        theta, pull = (theta + rate * way) * (aim != held), pull - rate * (change := rough(way))
+        theta, pull = (aim - held) * rate, pull - rate * (change := rough(way))
         if size <= max(1e-5 * mark, 8 * EPSILON):
             pull = sure_pull = sure_pull - bend(theta - sure_theta)
             sure_theta, mark = theta, size
@@ -93,6 +121,7 @@ def iterate(rows: Rows, ridge: float, lasso: float, precision: Vector | float = 
     basis, n = rows.basis, rows.X.shape[1]
     if not rows.is_sparse or basis.size <= (SMALL if ridge or lasso else MANY_COLUMNS):
         return None
+    stop_if_extreme(rows, np.abs(rows.X.data))
     rows = rows[np.diff(rows.X.indptr).argsort()]  # type: ignore[attr-defined]  # for speed
     X, y, bends = basis.sparse_features(rows.X), rows.y - basis.shift[-1], [1.0]
     Xt, w = X.T, np.ones(len(y)) if rows.weights is None else rows.weights

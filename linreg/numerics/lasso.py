@@ -9,23 +9,24 @@ from scipy.linalg import lapack, qr_delete
 from sklearn.exceptions import ConvergenceWarning
 
 from linreg._checks import Matrix, Vector, warn
+from linreg._checks.giants import stop_if_extreme
 from linreg.numerics.basis import DOUBLE
 from linreg.numerics.directions import find_directions
 from linreg.numerics.exact import pair, two_sum
-from linreg.numerics.factor import GRAM_CONDITION, Factor, center
-from linreg.numerics.iteration import iterate, leap, slide, sweep
+from linreg.numerics.factor import Factor, center
+from linreg.numerics.iteration import drowns, iterate, lasso_from_gram, slide
 from linreg.numerics.least_squares import MAX_ERROR, MAX_REFINEMENTS, Solution, pull_of
 from linreg.numerics.linalg import EPSILON, SMALL, cholesky, invert, norms, triangle
-from linreg.numerics.rows import MANY_COLUMNS, Rows
+from linreg.numerics.rows import Rows
 
 
 def solve_lasso(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
     """The θ of least cost, from the rows' factor if it is at hand."""
     if not factor and (found := iterate(rows, ridge=0, lasso=penalty)):
         return found[0]
-    path = LassoPath(factor := factor or center(rows))
-    theta = factor.with_intercept(slopes := path.slopes(np.array([penalty]))[:, 0])
-    return path.refined(rows, penalty) if path.in_doubt(slopes, penalty) else Solution(pair(theta))
+    if rows.narrow and (thetas := lasso_from_gram(rows, np.array([penalty]))) is not None:
+        return Solution(pair(thetas[:, 0]))
+    return LassoPath(factor or center(rows)).solve(rows, penalty)
 
 
 class LassoPath:
@@ -43,7 +44,7 @@ class LassoPath:
         self.ceilings = np.ldexp(self.spread * self.y_spread / factor.weight, exponents)
         self.theta, self.residuals = np.zeros(len(self.spread)), y / self.y_spread
         self.C, self.y, self.active = C, y, ActiveSet(C, self.spread)
-        self.pull = self.residuals @ C / self.spread
+        self.pull, self.units = self.residuals @ C / self.spread, self.y_spread / self.spread
 
     def default_penalties(self) -> Vector:
         """From the least penalty that zeroes every slope, to one that frees them all."""
@@ -63,46 +64,43 @@ class LassoPath:
         return np.geomspace(np.nanmax(pull * self.ceilings), lowest, num=100)
 
     def slopes(self, penalties: Vector) -> Matrix:
-        """One column of slopes for each penalty."""
-        C, spread, limits = self.C, self.spread, np.minimum(penalties.min() / self.ceilings, 2)
-        n, single, found = len(spread), len(penalties) == 1, None
-        resolved = limits.min(where=spread < np.inf, initial=1) > 1e-12  # above the pull's rounding
-        if resolved and not single and n < MANY_COLUMNS:
-            found = sweep(C / spread, self.residuals, 1 / self.ceilings, penalties)
-        elif resolved and single and n <= 2 * SMALL and self.factor.condition < GRAM_CONDITION:
-            found = leap((Z := C / spread).T.dot(Z), self.pull, limits)
-        elif single and len(C) >= n > SMALL and np.mean(np.abs(self.pull) > limits) > 0.6:
+        """One column of slopes for each penalty, from the largest down."""
+        thetas, last, rate = dict[float, Vector](), np.inf, 0 * self.pull
+        for penalty in sorted(set(penalties), reverse=True):
+            pull, fall = self.pull, last - penalty  # the last two pulls foretell the next
+            self._minimize(penalty, pull + rate * fall if thetas else pull)
+            thetas[penalty], last, rate = self.theta, penalty, (self.pull - pull) / fall
+        return (self.units * [thetas[penalty] for penalty in penalties]).T
+
+    def solve(self, rows: Rows, penalty: float) -> Solution:
+        """Refined if rounding may have chosen a zero, or drowned a small term among large ones."""
+        stop_if_extreme(rows, self.factor.lengths, unequal=True)
+        C, spread, limits, z = self.C, self.spread, np.minimum(penalty / self.ceilings, 2), None
+        if len(C) >= len(spread) > SMALL and np.mean(np.abs(self.pull) > limits) > 0.6:
             # Most slopes would enter, so sliding may save factoring their columns.
             gram = (rounded := C.astype(np.float32)).T @ rounded
             rough = lambda v: (v / spread).astype(np.float32) @ gram / spread  # noqa: E731
-            found = slide(self.pull, limits, lambda v: v / spread @ C.T @ C / spread, rough)
-        found = self._follow(penalties) if found is None else found
-        return (self.y_spread / spread * found).reshape(-1, n).T
+            z = slide(self.pull, limits, lambda v: v / spread @ C.T @ C / spread, rough)
+        z = self._minimize(penalty, self.pull) if z is None else z
+        pivots = self.active.R.diagonal()[: len(self.active.members)] ** 2
+        pivot = pivots.min(where=pivots > 1e-11, initial=1)  # a smaller one marks dependent columns
+        noise = min(norms(self.y - C @ (self.units * z)), rows.typical_y * rows.weight**0.5)
+        faint = ((limits < 1e-10) & (z == 0) & (self.pull != 0)).any()
+        if faint or drowns(z, pivot, float(noise / self.y_spread)):
+            return self._refined(rows, penalty)
+        return Solution(pair(self.factor.with_intercept(self.units * z)))
 
-    def in_doubt(self, slopes: Vector, penalty: float) -> bool:
-        """Whether rounding may have chosen a zero, or drowned a small term among large ones."""
-        factor, pivots = self.factor, self.active.R.diagonal()[: len(self.active.members)] ** 2
-        # A smaller pivot, or a larger condition, only marks columns that depend on one another.
-        conditions = [1e3, 10 / pivots.min(where=pivots > 1e-11, initial=1)]
-        conditions += [factor.condition] if factor.squared and factor.condition < 1e11 else []
-        left = self.y_spread * self.residuals if pivots.size else self.y - self.C @ slopes
-        noise = min(norms(left), factor.typical_y * factor.weight**0.5)
-        terms = np.abs(slopes * self.spread)[slopes != 0]
-        least = min(max(noise, terms.min(initial=1e3 * noise)), self.y_spread)
-        faint = (self.ceilings > 1e10 * penalty) & (slopes == 0) & (self.pull != 0)
-        return bool(faint.any() or terms.sum() * max(conditions) > 1e7 * least)
-
-    def refined(self, rows: Rows, penalty: float) -> Solution:
+    def _refined(self, rows: Rows, penalty: float) -> Solution:
         """Take the pull exactly from the rows, and trust the factor only with changes to it."""
-        factor, first, units = self.factor, self.factor.basis.first, self.y_spread / self.spread
-        theta = pair(factor.with_intercept(units * self._follow(np.array([penalty]))[0]))
+        factor, first = self.factor, self.factor.basis.first
+        theta = pair(factor.with_intercept(self.slopes(np.array([penalty]))[:, 0]))
         for _ in range(4 * MAX_REFINEMENTS):
             way = pull_of(rows, theta)[0].sum(axis=0)
             pull = (way[first:] - way[0] * factor.means[:-1]) / self.spread / self.y_spread
             aim = np.sign(self.theta) * (limits := penalty / self.ceilings)  # met, if to rounding
             self.pull, self.residuals[:] = np.where(np.isclose(pull, aim, 4e-15, 0), aim, pull), 0
             move = self._minimize(penalty, self.pull, base=self.pull)
-            step = factor.with_intercept(units * move, share_of_y=0)
+            step = factor.with_intercept(self.units * move, share_of_y=0)
             step[:first] += way[0] / factor.weight
             used = np.append([True] * first, self.theta) != 0
             theta = two_sum(used * theta.high, used * (theta.low + step))
@@ -110,16 +108,7 @@ class LassoPath:
             shut_out = (np.abs(pull) > 1.001 * limits)[self.theta == 0].any()
             if error <= (MAX_ERROR**2 if shut_out else MAX_ERROR):
                 break
-        return Solution(theta, digits=-np.log10(np.clip(error, EPSILON, 1)))
-
-    def _follow(self, penalties: Vector) -> Matrix:
-        """θ for each penalty, from the largest down. The last two pulls foretell the next."""
-        thetas, last, rate = dict[float, Vector](), np.inf, 0 * self.pull
-        for penalty in sorted(set(penalties), reverse=True):
-            pull, fall = self.pull, last - penalty
-            self._minimize(penalty, pull + rate * fall if thetas else pull)
-            thetas[penalty], last, rate = self.theta, penalty, (self.pull - pull) / fall
-        return np.array([thetas[penalty] for penalty in penalties])
+        return Solution(theta, digits=-np.log10(np.clip(error + shut_out, EPSILON, 1)))
 
     def _minimize(self, penalty: float, forecast: Vector, base: Vector | float = 0) -> Vector:
         """Let in the slopes pulled too hard, go to the bottom, and repeat until there are none."""
@@ -197,10 +186,9 @@ class ActiveSet:
             self.R = np.pad(self.R[:old, :old].T, (0, end * 3 // 2 - old)).T
         Z, new = self.C.T[entering] / self.spread[entering, None], self._rows[entering] < 0
         above = (self._copy[:start] @ Z.T)[self._rows[self.members]].T
-        if old and len(Z) > 12:
-            above = above @ invert(self.R[:old, :old])
-        elif old:
-            above = np.array([self.solve(row, transposed=True) for row in above])
+        if old:
+            by_rows = (self.solve(row, transposed=True) for row in above)
+            above = above @ invert(self.R[:old, :old]) if len(Z) > 12 else np.array([*by_rows])
         self.members = np.concatenate([self.members, entering])
         self._filled += int(np.count_nonzero(new))
         self._copy[start : self._filled] = Z[new]

@@ -54,7 +54,7 @@ def solve(factor: Factor, directions: Directions, rows: Rows | None, penalty: fl
         if not (length := float(norms(step := way @ W))) < last_length:  # nothing to gain
             break
         theta, last_length = two_sum(theta.high, theta.low + W @ step), length
-        squared_error = max(before - length**2, 0)
+        squared_error = max(before - length * length, 0)
         error = forecast.sensitivity * (2 * length * min(forecast.shrinkage, 1))
     return Solution(theta, squared_error, forecast.digits(error, sizes), count)
 

@@ -57,8 +57,7 @@ def triangle(A: Matrix) -> Matrix:
 def reflect(A: Matrix, column: Vector) -> Matrix:
     """A, overwritten by its image in the mirror that turns `column` ≥ 0 onto the first axis."""
     if length := norms(column):
-        unit = column / length
-        image = unit @ A
+        image = (unit := column / length) @ A
         scale = unit[1:, None] if np.ptp(unit) else unit[0]  # equal weights need no outer product
         np.subtract(scale * ((image + A[0]) / (1 + unit[0])), A[1:], out=A[1:])
         A[0] = image
@@ -97,8 +96,7 @@ def svd(A: Matrix) -> tuple[Matrix, Vector, Matrix]:
     squares, axes = np.linalg.eigh(A @ A.T)
     large = squares > max(RESOLVED * squares.max(initial=0), 1e-280)
     U, s, others = axes[:, large], np.sqrt(squares[large]), axes[:, ~large]
-    Vt = (U / s).T @ A
-    rest = others.T @ A
+    Vt, rest = (U / s).T @ A, others.T @ A
     if not (rest.any() and large.any()):
         return U, s, Vt
     leak = rest @ Vt.T  # what rounding has left there of the large directions

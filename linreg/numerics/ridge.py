@@ -61,8 +61,7 @@ class RidgePath:
     """
 
     def __init__(self, factor: Factor) -> None:
-        self.factor = factor
-        self.U, self.s, self.W = _decompose(factor)
+        self.factor, (self.U, self.s, self.W) = factor, _decompose(factor)
         self.fit = factor.centered[1] @ self.U
 
     def _removed(self, penalties: Vector) -> Matrix:

@@ -35,6 +35,7 @@ class Rows:
 
     def __post_init__(self) -> None:
         self.is_sparse = self.basis.plain and self.X.size < MAX_DENSITY * math.prod(self.X.shape)
+        self.narrow = self.basis.size <= max(MANY_COLUMNS, len(self.y) / 8)  # so AᵀA is cheap
         self.weight = len(self.y) if self.weights is None else float(self.weights.sum())
         length = 1 if self.is_sparse else _block_length(self.basis.size + 1, tall=True)
         self.n_blocks = -(-len(self.y) // length)  # the parts that are added up to make `products`

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -308,8 +310,13 @@ def test_lasso_is_exact_where_its_terms_cancel_to_eleven_digits():
     assert digits(coef, exact_lasso(X, y, 1e-7, guess=np.sign(coef))) >= 10
 
 
-@pytest.mark.parametrize("giant", [1e3, 1e6, 1e9, 1e12, 1e14])
-@pytest.mark.parametrize("where", ["cell", "row", "row of X", "slope"])
+@pytest.mark.parametrize(
+    ("giant", "where"),
+    [
+        *product([1e3, 1e6, 1e9, 1e12, 1e14], ["cell", "slope"]),
+        *product([1e3, 1e6, 1e9, 1e12, 5e12], ["row", "row of X"]),  # larger ones are refused
+    ],
+)
 @pytest.mark.parametrize("seed", range(4))
 def test_lasso_beside_a_giant_keeps_nine_digits(giant, where, seed):
     X, y = noisy_plane(m=120, seed=seed)
@@ -349,10 +356,8 @@ def test_refining_settles_among_tied_dummies(seed):
 
 
 def test_lasso_warns_where_even_the_rows_cannot_settle_it():
-    X, y = noisy_plane(m=120, n=8)
-    X[7] = y[7] = 1e15
     with pytest.warns(AccuracyWarning, match="correct digits"):
-        Lasso(1e-6).fit(X, y)
+        Lasso(1e-14).fit(*wide_and_hard("row", n=30))
 
 
 def wide_and_hard(kind, n):
@@ -475,3 +480,27 @@ def test_a_search_among_many_columns_may_choose_no_penalty():
     X, y = noisy_plane(m=900, n=410)
     model = LassoCV([0, 1e3], cv=2).fit(X, y)
     assert_allclose(theta_of(model), theta_of(linreg.LinearRegression().fit(X, y)), rtol=1e-10)
+
+
+@pytest.mark.parametrize(("search", "single"), [(RidgeCV, Ridge), (LassoCV, Lasso)])
+@pytest.mark.parametrize("kind", ["far cell", "rare dummy", "steady in training"])
+def test_a_column_that_lives_in_one_fold_does_not_blur_the_others(search, single, kind):
+    (X, y), penalties = noisy_plane(m=200), [0.01, 0.3]
+    if kind == "far cell":
+        X[5, 0] = 1e7
+    else:
+        X[:, 0] = np.where(np.arange(200) < (3 if kind == "rare dummy" else 120), 0.7, 0.1)
+    train, test = np.arange(120, 200), np.arange(120)
+    errors = search(penalties, cv=[(train, test)]).fit(X, y).cv_errors_
+    for penalty, error in zip(penalties, errors, strict=True):
+        predictions = single(penalty).fit(X[train], y[train]).predict(X[test])
+        assert error == pytest.approx(np.mean((predictions - y[test]) ** 2), rel=1e-10)
+
+
+@pytest.mark.parametrize("search", [RidgeCV, LassoCV])
+@pytest.mark.parametrize("row", [0, 59])
+def test_a_search_names_a_gap_that_only_test_rows_hold(search, row):
+    X, y = noisy_plane()
+    X[row, 1] = np.nan
+    with pytest.raises(ValueError, match=f"Column 1 of X holds NaN .* in row {row}"):
+        search([0.1, 1], cv=[(np.arange(1, 50), [0, 55])]).fit(X, y)

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 @pytest.fixture
 def arrivals(monkeypatch):
-    """Whether each slide or sweep got there."""
+    """Whether each leap, slide or sweep got there."""
     found = []
 
     def watch(module, name):
@@ -29,7 +29,8 @@ def arrivals(monkeypatch):
 
     watch(iteration, "slide")
     watch(lasso, "slide")
-    watch(lasso, "sweep")
+    watch(iteration, "leap")
+    watch(iteration, "sweep")
     return found
 
 
@@ -59,7 +60,7 @@ def test_the_slopes_solve_the_equations_for_their_signs(arrivals, m, n, density,
 def test_one_sweep_serves_all_the_penalties_of_a_split(arrivals):
     (X, y), penalties = table(900, 40), np.geomspace(3, 0.01, 12)
     ours = LassoCV(penalties).fit(X, y)
-    assert arrivals == [True] * 5
+    assert arrivals == [True] * 6  # and a leap for the final fit
     peer = linear_model.LassoCV(alphas=penalties, tol=1e-14, precompute=False).fit(X, y)
     assert_allclose(ours.cv_errors_, peer.mse_path_.mean(axis=1), rtol=1e-10)
 
@@ -75,8 +76,8 @@ def test_a_sweep_follows_slopes_that_leave_again(arrivals, monkeypatch, kind, se
     X *= 10 ** rng.uniform(-2, 2, 12) if kind == "units" else 1
     penalties = rng.permutation(np.geomspace(1e-4, 100, 15))
     errors = LassoCV(penalties, cv=3).fit(X, y).cv_errors_
-    assert arrivals == [True] * 3
-    monkeypatch.setattr(lasso, "sweep", lambda *_: None)
+    assert arrivals[:3] == [True] * 3
+    monkeypatch.setattr(iteration, "sweep", lambda *_: None)
     assert_allclose(errors, LassoCV(penalties, cv=3).fit(X, y).cv_errors_, rtol=1e-10)
 
 
@@ -96,4 +97,5 @@ def test_a_hard_table_gets_the_active_sets_answer(monkeypatch, form, kind):
         X[7], y[7] = 999_999_999 if kind == "giant row" else X[7], 999_999_999
     ours = Lasso(1e-3).fit(form(X), y).coef_
     monkeypatch.setattr(lasso, "slide", lambda *_: None)
+    monkeypatch.setattr(iteration, "leap", lambda *_: None)
     assert_allclose(ours, Lasso(1e-3).fit(X, y).coef_, rtol=1e-9)
