@@ -1,4 +1,4 @@
-"""Short cuts made of many cheap steps. Each gives None in doubt, and a slower method takes over."""
+"""Short cuts that need no factor of all the rows. In doubt each gives None, and one is made."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,28 +27,28 @@ def lasso_from_gram(rows: Rows, penalties: Vector) -> Matrix | None:
     felt = (prices * penalties.min() > 1e-10).all(where=raw[:-1] != 0)  # no threshold is rounding
     if not (felt and scale[-1] and rows.basis.plain):  # a scale is 0 where centring cost too much
         return None
-    noise = rows.typical_y * rows.weight**0.5 * scale[-1]
-    z = sweep(G, prices, penalties) if len(penalties) > 1 else leap(G, prices * penalties, noise)
+    typical = rows.typical_y * rows.weight**0.5 * scale[-1]
+    z = sweep(G, prices, penalties) if len(penalties) > 1 else leap(G, prices * penalties, typical)
     if z is None:
         return None
     slopes = (scale[:-1] / scale[-1] * z).reshape(len(penalties), -1).T
     return np.concatenate([means[:first, -1:] - means[:first, :-1].dot(slopes), slopes])
 
 
-def drowns(theta: Vector, pivot: float, noise: float) -> bool:
-    """Whether rounding among large terms, or nearly parallel columns, may drown a small slope."""
-    return not np.abs(theta).sum() <= 1e6 * min(pivot, 0.01) * noise
+def drowns(theta: Vector, pivot: float, squared_error: float, typical: float) -> bool:
+    """Whether large terms or nearly parallel columns may drown a small slope, or an ordinary y."""
+    least = max(abs(squared_error) ** 0.5, np.abs(theta).min(where=theta != 0, initial=1))
+    return not np.abs(theta).sum() <= 3e5 * min(pivot, 0.01) * min(least, typical)
 
 
-def leap(G: Matrix, limits: Vector, noise: float) -> Vector | None:
+def leap(G: Matrix, limits: Vector, typical: float) -> Vector | None:
     """θ for these thresholds: guess the signs, solve, and mend every wrong sign at once."""
     gram, pull, theta, signs, pivot = G[:-1, :-1], G[-1, :-1], 0 * limits, 0 * limits, 1.0
     for _ in range(12):
         entering = (np.abs(left := pull - gram @ theta) > limits + BLUR) * left
         last, signs = signs, np.where(signs, signs * (signs * theta > 0), np.sign(entering))
-        if not np.count_nonzero(signs - last):  # they are right, unless large terms drown the rest
-            residuals = abs(1 - theta.dot(pull + left)) ** 0.5
-            return None if drowns(theta, pivot, min(noise, residuals)) else theta
+        if not np.count_nonzero(signs - last):
+            return None if drowns(theta, pivot, 1 - theta.dot(pull + left), typical) else theta
         theta, (used,) = 0 * limits, signs.nonzero()
         if not used.size or (R := cholesky(gram.take(used, 0).take(used, 1))) is None:
             break

@@ -84,9 +84,9 @@ class LassoPath:
         z = self._minimize(penalty, self.pull) if z is None else z
         pivots = self.active.R.diagonal()[: len(self.active.members)] ** 2
         pivot = pivots.min(where=pivots > 1e-11, initial=1)  # a smaller one marks dependent columns
-        noise = min(norms(self.y - C @ (self.units * z)), rows.typical_y * rows.weight**0.5)
-        faint = ((limits < 1e-10) & (z == 0) & (self.pull != 0)).any()
-        if faint or drowns(z, pivot, float(noise / self.y_spread)):
+        left = (self.y - C @ (self.units * z)) / self.y_spread
+        typical = rows.typical_y * rows.weight**0.5 / self.y_spread
+        if drowns(z, pivot, left @ left, typical) or self.pull[(limits < 1e-10) & (z == 0)].any():
             return self._refined(rows, penalty)
         return Solution(pair(self.factor.with_intercept(self.units * z)))
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -72,7 +73,7 @@ def write_marking_page(
     script = files(__package__).joinpath("templates", "marking.js").read_text("utf-8")
     page = _templates.get_template(MARKING_PAGE).stream(
         assignment=assignment,
-        data=data,
+        data=_json_pieces(data),
         pictures=album.addresses(),
         beside="" if album.fits_in_the_page else PICTURES,
         style=STYLE,
@@ -81,6 +82,12 @@ def write_marking_page(
     )
     with (folder / MARKING_PAGE).open("wb") as file:
         page.dump(file, "utf-8", errors="replace")
+
+
+def _json_pieces(data: Any) -> Iterator[Markup]:
+    """JSON that cannot end its script element. Whole, it would be the run's largest object."""
+    for piece in json.JSONEncoder(sort_keys=True).iterencode(data):
+        yield Markup(piece.replace("<", r"\u003c"))
 
 
 def _seats(record: Record) -> dict[tuple[int, str], int]:
