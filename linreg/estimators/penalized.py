@@ -64,7 +64,7 @@ class _CrossValidated(_Penalized):
         if thetas is None:
             fitted = center(train) if lasso else factorize(train)
             thetas = fitted.with_intercept(self._path(fitted).slopes(penalties))
-        A = center(test).R if len(test) > 16 * size else test.A
+        A = center(test).R if test.is_sparse or len(test) > 16 * size else test.A
         return np.square(A[:, :-1] @ thetas - A[:, -1:]).sum(axis=0) / test.weight
 
     def _folds(self, rows: Rows) -> Iterator[tuple[Rows, Rows]]:

@@ -52,6 +52,11 @@ def test_memory_goes_with_the_values_and_the_columns_squared(model):
     assert peak_memory(lambda: model.fit(X, y).predict(X)) < 100_000 * 150 * 8 / 4
 
 
+def test_a_search_keeps_its_test_rows_sparse():
+    X, y = scattered(35_000, 450, 45_000)
+    assert peak_memory(lambda: RidgeCV([1, 10], cv=5).fit(X, y)) < 7000 * 450 * 8
+
+
 def test_ridge_on_more_columns_than_could_be_squared():
     X, y = scattered(30_000, 30_000, 150_000)
     model = Ridge()
