@@ -69,9 +69,12 @@ def _spiked_columns(X: Any, kept: Any, gap: float) -> tuple[Any, Any]:
     """The columns that hold giants, and an ordinary value of each. A sample rules out most."""
     sample = np.sort(_dense(X[kept[:: 1 + len(kept) // 16]]), axis=0)
     center = sample[(len(sample) - 1) // 2]
-    top = np.maximum(_dense(X.max(axis=0)) - center, center - _dense(X.min(axis=0))).ravel()
     nearest = np.abs(sample - center).min(axis=0, where=sample != center, initial=np.inf)
-    spiked = (top > gap * np.where(nearest < np.inf, nearest, 1)) & (top < np.inf)
+    limits = gap * np.where(nearest < np.inf, nearest, 1)
+    if float(X.max()) - float(X.min()) <= limits.min():  # far quicker than a look at each column
+        return kept[:0], center[:0]
+    top = np.maximum(_dense(X.max(axis=0)) - center, center - _dense(X.min(axis=0))).ravel()
+    spiked = (top > limits) & (top < np.inf)
     for j in np.flatnonzero(spiked):
         sizes = np.sort(np.abs(_dense(X[:, [j]])[kept, 0] - center[j]))
         upper = sizes[-1 - np.count_nonzero(sizes) // 2 :]  # from the median that is not zero
