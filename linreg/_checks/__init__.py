@@ -6,6 +6,8 @@ those conversions to a call. `giants` finds rows too far out to fit. The other m
 """
 
 from linreg._checks.boundary import check_settings, checked
+from linreg._checks.frames import check_finite
+from linreg._checks.giants import stop_if_extreme, stop_if_lost
 from linreg._checks.values import (
     MAX_VALUES,
     RUNAWAY,
@@ -35,9 +37,12 @@ __all__ = [
     "as_data",
     "as_numbers",
     "as_vector",
+    "check_finite",
     "check_positive",
     "check_settings",
     "checked",
     "one_to_a_row",
+    "stop_if_extreme",
+    "stop_if_lost",
     "warn",
 ]

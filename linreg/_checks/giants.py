@@ -1,9 +1,9 @@
 """Rows so far out that float64 cannot see the other rows beside them.
 
 A row with giant values in two columns makes those columns parallel to within rounding. The usual
-cause is a code for a missing value, such as 1e20, and a repeated giant is always refused. High
-powers can make unequal giants. Least squares and ridge cope with those or warn, but the lasso
-cannot tell when they have misled it, so it refuses them too.
+cause is a code for a missing value, such as 1e20, or a wrong unit, and the row is refused. High
+powers of an honest outlier are giants too. Least squares and ridge refuse those only where the fit
+has lost digits. The lasso cannot tell when they have misled it, so it always refuses them.
 """
 
 from typing import Any
@@ -17,9 +17,9 @@ PLAIN_GAP = 1e10  # and for the chapters' functions
 
 
 def refuse_giants(
-    X: Any, gap: float, unequal: bool = False, weights: Any = None, labels: Any = None
+    X: Any, gap: float, powers_too: bool = False, weights: Any = None, labels: Any = None
 ) -> None:
-    if found := _find(X, gap, unequal, weights):
+    if found := _find(X, gap, powers_too, weights):
         row, first, second = found
         names = labels or range(X.shape[1])
         raise ValueError(
@@ -30,13 +30,19 @@ def refuse_giants(
         )
 
 
-def stop_if_extreme(rows: Any, sizes: Any, unequal: bool = False) -> None:
+def stop_if_extreme(rows: Any, sizes: Any, powers_too: bool = False) -> None:
     """Given sizes that a fit has met in some rows, look at the rows themselves only if need be."""
     largest, usual = sizes.max(initial=0), np.abs((rows.basis.shift, rows.basis.reach))
     suspect = largest > GAP * usual.min(where=usual > 0, initial=1) or not rows.basis.plain
     ceiling = 1e300 if rows.basis.degree == 1 else np.inf  # the lasso cannot refine larger ones
-    if not largest < ceiling or (suspect and _find(rows.X, GAP, unequal, rows.weights)):
+    if not largest < ceiling or (suspect and _find(rows.X, GAP, powers_too, rows.weights)):
         raise FloatingPointError
+
+
+def stop_if_lost(rows: Any, sizes: Any, lost: Any) -> None:
+    """Where a fit has lost digits or directions, high powers may be the cause."""
+    if lost and rows:
+        stop_if_extreme(rows, sizes, powers_too=True)
 
 
 def explain_stop(rows: Any, labels: list[Any] | None) -> None:
@@ -47,7 +53,7 @@ def explain_stop(rows: Any, labels: list[Any] | None) -> None:
 
 
 @np.errstate(all="ignore")
-def _find(X: Any, gap: float, unequal: bool, weights: Any) -> tuple[int, int, int] | None:
+def _find(X: Any, gap: float, powers_too: bool, weights: Any) -> tuple[int, int, int] | None:
     """The worst such row, and two of its columns."""
     kept = np.arange(X.shape[0]) if weights is None else np.flatnonzero(weights)
     columns, center = _spiked_columns(X, kept, gap)
@@ -60,9 +66,17 @@ def _find(X: Any, gap: float, unequal: bool, weights: Any) -> tuple[int, int, in
     row = np.argmax(np.sort(np.abs(shares), axis=1)[:, -2])
     order = np.argsort(-np.abs(shares[row]).round(3), stable=True)
     giants = values[row, np.abs(shares[row]) > gap**-0.5]
-    if not unequal and len(set(giants)) == len(giants):
+    if not powers_too and len(set(giants)) == len(giants) and _like_powers(X, kept, row, gap):
         return None
     return int(kept[row]), int(columns[order[0]]), int(columns[order[1]])
+
+
+def _like_powers(X: Any, kept: Any, row: Any, gap: float) -> bool:
+    """Whether the row also holds values between the ordinary and the giant, as its powers would."""
+    sample = _dense(X[kept[:: 1 + len(kept) // 64]])
+    center = np.median(sample, axis=0)
+    far = np.abs(_dense(X[kept[[row]]]) - center) / np.median(np.abs(sample - center), axis=0)
+    return bool(((far > 1e3) & (far < gap)).any())
 
 
 def _spiked_columns(X: Any, kept: Any, gap: float) -> tuple[Any, Any]:

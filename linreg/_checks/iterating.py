@@ -107,7 +107,7 @@ def confirm_lasso(
 ) -> Vector:
     """Centre the features and leave out the constant ones. Refuse an answer that falls short."""
     require_ones(X)
-    refuse_giants(X, PLAIN_GAP, unequal=True)
+    refuse_giants(X, PLAIN_GAP, powers_too=True)
     if penalty == 0:
         return linreg.least_squares(X, y)
     center, used = mean(X), np.ptp(X, axis=0) > 0

@@ -13,8 +13,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 from sklearn.utils.validation import check_is_fitted
 
-from linreg._checks import Matrix, Vector, check_settings
-from linreg._checks.frames import check_finite
+from linreg._checks import Matrix, Vector, check_finite, check_settings
 from linreg.estimators._base import LinearModel, Weights
 from linreg.estimators.report import Summary
 from linreg.numerics.directions import LEAK, Directions, find_directions

@@ -3,14 +3,12 @@
 from copy import copy, deepcopy
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache, partial
-from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.exceptions import ConvergenceWarning
 
-from linreg._checks import MAX_VALUES, DivergenceWarning, warn
+from linreg._checks import MAX_VALUES
 from linreg.estimators._base import Weights
 from linreg.estimators.inference import Inference
 from linreg.numerics.descent import Descent
@@ -126,30 +124,19 @@ class LinearRegression(Inference):
 
     def _solve(self, factors: list[Factor], rows: Rows | None) -> Solution:
         self._factors, self._directions = factors, find_directions(factors[0], self._precision)
+        solution = solve(factors[0], self._directions, rows, penalty=0)
         self._warn_of_dependence(self._directions.constant, self._directions.undetermined)
-        return solve(factors[0], self._directions, rows, penalty=0)
+        return solution
 
     def _descend(self, bottom: Solution, rows: Rows) -> None:
         factor, sgd = self._factors[0], self.solver == "sgd"
-        run = Descent(factor, self._directions, bottom)
-        run.rate, run.momentum = self.learning_rate, self.momentum
-        walk = run.epochs(rows, self.batch_size if sgd else len(rows), self.random_state)
+        run = Descent(factor, self._directions, bottom, how=self)
         # 0.01 / m of the cost is a tenth of a standard error, or less, in every coefficient.
         most, tol = (1000, max(1e-6, 0.01 / max(factor.n_rows, 1000))) if sgd else (100_000, 1e-10)
         tol = tol if self.tol is None else self.tol
-        self._keep(run.follow(islice(walk, self.max_iter or most), tol, cost_tol=sgd * tol))
+        self._keep(run.follow(rows, self.max_iter or most, tol, cost_tol=sgd * tol))
         self.cost_history_ = np.ldexp(run.costs, 2 * self._basis.y_exponent)
         self.n_iter_, self.learning_rate_ = len(run.costs) - 1, run.rate
-        if run.diverged:
-            message = f"The descent diverges with learning_rate={run.rate:g}."
-            warn(f"{message} Lower it, or leave it as None for a safe one.", DivergenceWarning)
-        elif not run.converged:
-            warn(
-                f"solver={self.solver!r} stopped short of the minimum at max_iter={self.n_iter_}. "
-                f"The z-scores have condition number {run.steepest / run.flattest:.3g}. "
-                'Raise max_iter, or use solver="auto".',
-                ConvergenceWarning,
-            )
 
     def _keep_direct(self, solution: Solution, weight: float, *advice: str) -> None:
         self._keep(solution, *advice)

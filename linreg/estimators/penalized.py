@@ -69,7 +69,7 @@ class _CrossValidated(_Penalized):
 
     def _folds(self, rows: Rows) -> Iterator[tuple[Rows, Rows]]:
         """Each split's training rows and test rows."""
-        numbers, k = np.arange(len(rows)), None
+        numbers, k, few = np.arange(len(rows)), None, rows.narrow or rows.basis.size <= MANY_COLUMNS
         for k, parts in enumerate(check_cv(self.cv).split(rows.X, rows.y)):
             try:
                 train, test = (numbers[np.asarray(part) if len(part) else []] for part in parts)
@@ -79,7 +79,7 @@ class _CrossValidated(_Penalized):
                 if not part.size or (rows.weights is not None and not rows.weights[part].any()):
                     raise ValueError(f"Split {k} of cv has a part with no rows, or no weight.")
             held, kept = rows[test], np.bincount(train, minlength=len(rows))
-            whole = rows.narrow and (kept + np.bincount(test, minlength=len(rows)) == 1).all()
+            whole = few and (kept + np.bincount(test, minlength=len(rows)) == 1).all()
             if short := whole and (held.gram.diagonal() <= 0.9 * rows.gram.diagonal()).all():
                 rest = replace(rows, weights=kept * (1.0 if rows.weights is None else rows.weights))
                 rest.gram = rows.gram - held.gram  # which saves a pass, and cancels little

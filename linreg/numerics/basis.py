@@ -35,12 +35,14 @@ class Basis:
         # A median shifts a constant to exactly 0, as no mean would.
         self.shift = (sample := np.sort(sample, axis=0))[(len(sample) - 1) // 2] * self.first
         self.reach = np.maximum(sample[-1] - self.shift, self.shift - sample[0])
-        exponent = np.frexp(np.where(self.reach, self.reach, self.shift))[1]
-        self.exponent = exponent * (np.abs(exponent) > self.safe_exponent)
+        self.exponent = np.frexp(np.where(self.reach, self.reach, self.shift))[1]
+        self.exponent[np.abs(self.exponent) <= self.safe_exponent] = 0
         self.slope_exponents, self.y_exponent = self.exponent[:-1], int(self.exponent[-1])
-        self.plain = not self.exponent.any()  # whether u is just x − shift, which allows short cuts
+        self.plain = not np.count_nonzero(
+            self.exponent
+        )  # u is just x − shift, which allows short cuts
         self.offset = np.ldexp(self.shift, -self.exponent)  # the shift in the units of u
-        self.block_offset = np.concatenate([[0] * self.first, self.offset])
+        self.block_offset = np.concatenate([np.zeros(self.first), self.offset])
 
     def unshifted_columns(self, X: Matrix, y: Vector, kind: type = float) -> Matrix:
         """The block for these rows, before the shift and so with nothing rounded."""
@@ -68,8 +70,7 @@ class Basis:
 
     def stored_rounding(self, norms: Vector, ones_norm: float, precision: Vector | float) -> Vector:
         """How far storing the features may have moved each slope's column, given their norms."""
-        half_last_place = np.spacing(np.abs(self.offset[:-1])) * 2.0**51 * precision
-        return precision * norms + half_last_place * ones_norm
+        return precision * (norms + np.spacing(np.abs(self.offset[:-1])) * (2.0**51 * ones_norm))
 
     def unshift(self, thetas: Matrix) -> Matrix:
         """Each column of `thetas`, as the parameters of the unshifted features."""

@@ -11,9 +11,10 @@ from itertools import count, islice
 from typing import Any
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
-from linreg._checks import RUNAWAY, Vector
+from linreg._checks import RUNAWAY, DivergenceWarning, Vector, warn
 from linreg.numerics.directions import Directions
 from linreg.numerics.exact import two_sum
 from linreg.numerics.factor import Factor
@@ -23,13 +24,11 @@ from linreg.numerics.rows import Rows
 
 
 class Descent:
-    """A walk in the slopes of the z-scores. Centring settles the intercept."""
+    """A walk in the slopes of the z-scores. `how` is the model, for its settings."""
 
-    rate: float | None  # α; if None, the curvature sets it
-    momentum: float
-
-    def __init__(self, factor: Factor, directions: Directions, bottom: Solution) -> None:
+    def __init__(self, factor: Factor, directions: Directions, bottom: Solution, how: Any) -> None:
         self.factor, self.bottom, first = factor, bottom, factor.basis.first
+        self.how, self.rate, self.momentum = how, how.learning_rate, how.momentum
         spread = np.where(directions.constant, np.inf, factor.centered_lengths[first:-1])
         self.Z, self.std = factor.centered[0] / spread, spread / math.sqrt(factor.weight)
         self.start = -bottom.theta.high[first:] * np.where(directions.constant, 0, self.std)
@@ -37,7 +36,7 @@ class Descent:
         curvatures = np.linalg.svd(self.Z, compute_uv=False)[:rank] ** 2 if rank else np.ones(1)
         self.steepest, self.flattest = float(curvatures[0]), float(curvatures[-1])
 
-    def epochs(self, rows: Rows, size: int | None, seed: Any) -> Iterator[Vector]:
+    def _epochs(self, rows: Rows, size: int | None, seed: Any) -> Iterator[Vector]:
         """After each epoch of mini-batches, an average of the steps that favours recent epochs."""
         n_batches = math.ceil(len(rows) / (size or max(32, math.isqrt(len(rows)))))
         if n_batches == 1:  # there is no noise to calm, and the factor stands in for the rows
@@ -71,22 +70,29 @@ class Descent:
             mean = sum(islice(steps, n_batches)) / n_batches
             yield (average := average + (mean - average) * 4 / (4 + epoch))
 
-    def follow(self, walk: Iterator[Vector], tol: float, cost_tol: float) -> Solution:
+    def follow(self, rows: Rows, most: int, tol: float, cost_tol: float) -> Solution:
         """Where the walk arrives, ends or starts to run away. It leaves its `costs` behind."""
         basis, least = self.factor.basis, self.bottom.squared_error / (2 * self.factor.weight)
         floor = self.factor.typical * (1 if cost_tol else 1e-3)  # for a parameter near zero
         allowed = tol * np.maximum(basis.sizes(self.bottom.theta.high), floor)
         gap, self.costs = self.start, [least + np.square(self.Z @ self.start).sum() / 2]
-        for following in walk:
-            excess = np.square(self.Z @ following).sum() / 2
-            self.diverged = not excess <= RUNAWAY * self.costs[0]
-            if self.diverged:
+        size = self.how.batch_size if self.how.solver == "sgd" else len(rows)
+        for following in islice(self._epochs(rows, size, self.how.random_state), most):
+            if not (excess := np.square(self.Z @ following).sum() / 2) <= RUNAWAY * self.costs[0]:
+                message = f"The descent diverges with learning_rate={self.rate:g}."
+                warn(f"{message} Lower it, or leave it as None for a safe one.", DivergenceWarning)
                 break
             self.costs.append(least + excess)
             errors = np.abs(basis.unshift(self._in_basis(gap := following)))
-            self.converged = excess <= cost_tol * least or bool((errors <= allowed).all())
-            if self.converged:
+            if excess <= cost_tol * least or (errors <= allowed).all():
                 break
+        else:
+            warn(
+                f"solver={self.how.solver!r} stopped short of the minimum at max_iter={most}. "
+                f"The z-scores have condition number {self.steepest / self.flattest:.3g}. "
+                'Raise max_iter, or use solver="auto".',
+                ConvergenceWarning,
+            )
         theta = two_sum(self.bottom.theta.high, self.bottom.theta.low + self._in_basis(gap))
         return Solution(theta, 2 * self.factor.weight * self.costs[-1], self.bottom.digits)
 

@@ -11,8 +11,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from linreg._checks import Matrix, Vector
-from linreg._checks.giants import stop_if_extreme
+from linreg._checks import Matrix, Vector, stop_if_extreme
 from linreg.numerics.basis import Basis
 from linreg.numerics.linalg import EPSILON, cholesky, invert, norms, probes, reflect, triangle
 from linreg.numerics.rows import Rows
@@ -64,9 +63,9 @@ class Factor:
     def condition(self) -> float:
         """An estimate of the trace of (AᵀA)⁻¹, for columns of length 1 and without y."""
         size, lengths = self.basis.size, self.lengths[:-1]
-        if len(self.R) < size or not (np.abs(self.R.diagonal()[:size]) > 1e-15 * lengths).all():
+        if len(self.R) < size or np.count_nonzero(self.R.diagonal()[:size]) < size:
             return math.inf
-        return float(np.square((probes(size).T * lengths) @ self.inverse).sum())
+        return float(np.vdot(spill := (probes(size).T * lengths) @ self.inverse, spill))
 
     def noise(self, precision: Vector | float) -> Vector:
         """How far rounding may have moved each slope's column, if stored to this precision."""
@@ -133,7 +132,8 @@ def _shrink(A: Matrix, basis: Basis) -> Matrix:
 def _factor(rows: Rows, R: Matrix, n_blocks: int = 1, squared: bool = False) -> Factor:
     n_rows = len(rows) if rows.weights is None else np.count_nonzero(rows.weights)
     factor = Factor(R, rows.basis, int(n_rows), rows.weight, rows.typical_y, n_blocks, squared)
-    stop_if_extreme(rows, factor.lengths)
+    if not (squared and factor.condition < GRAM_CONDITION):  # giants make columns parallel
+        stop_if_extreme(rows, factor.lengths)
     return factor
 
 

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.linalg.lapack import dtrtrs
+from scipy.linalg import blas, lapack
 from scipy.sparse.linalg import LinearOperator, cg
 
-from linreg._checks import Matrix, Vector
-from linreg._checks.giants import stop_if_extreme
+from linreg._checks import Matrix, Vector, stop_if_extreme
 from linreg.numerics.exact import pair
 from linreg.numerics.least_squares import Solution
 from linreg.numerics.linalg import EPSILON, RESOLVED, SMALL, cholesky, norms
@@ -27,56 +26,59 @@ def lasso_from_gram(rows: Rows, penalties: Vector) -> Matrix | None:
     felt = (prices * penalties.min() > 1e-10).all(where=raw[:-1] != 0)  # no threshold is rounding
     if not (felt and scale[-1] and rows.basis.plain):  # a scale is 0 where centring cost too much
         return None
-    typical = rows.typical_y * rows.weight**0.5 * scale[-1]
-    z = sweep(G, prices, penalties) if len(penalties) > 1 else leap(G, prices * penalties, typical)
-    if z is None:
+    single, typical = len(penalties) == 1, rows.typical_y * rows.weight**0.5 * scale[-1]
+    found = single and len(rows) > len(G) and leap(G, prices * penalties)
+    if not found and rows.basis.size <= MANY_COLUMNS:
+        stop_if_extreme(rows, raw**0.5, powers_too=True)
+        found = sweep(G, prices, penalties)
+    if not found or (single and drowns(typical, *found)):
         return None
-    slopes = (scale[:-1] / scale[-1] * z).reshape(len(penalties), -1).T
+    slopes = (scale[:-1] / scale[-1] * found[0]).reshape(len(penalties), -1).T
     return np.concatenate([means[:first, -1:] - means[:first, :-1].dot(slopes), slopes])
 
 
-def drowns(theta: Vector, pivot: float, squared_error: float, typical: float) -> bool:
+def drowns(typical: float, theta: Vector, pivot: float, squared_error: float) -> bool:
     """Whether large terms or nearly parallel columns may drown a small slope, or an ordinary y."""
     least = max(abs(squared_error) ** 0.5, np.abs(theta).min(where=theta != 0, initial=1))
     return not np.abs(theta).sum() <= 3e5 * min(pivot, 0.01) * min(least, typical)
 
 
-def leap(G: Matrix, limits: Vector, typical: float) -> Vector | None:
-    """θ for these thresholds: guess the signs, solve, and mend every wrong sign at once."""
+def leap(G: Matrix, limits: Vector) -> tuple | None:
+    """θ, its least pivot and squared error: guess the signs, solve, and mend them all at once."""
     gram, pull, theta, signs, pivot = G[:-1, :-1], G[-1, :-1], 0 * limits, 0 * limits, 1.0
     for _ in range(12):
         entering = (np.abs(left := pull - gram @ theta) > limits + BLUR) * left
         last, signs = signs, np.where(signs, signs * (signs * theta > 0), np.sign(entering))
         if not np.count_nonzero(signs - last):
-            return None if drowns(theta, pivot, 1 - theta.dot(pull + left), typical) else theta
-        theta, (used,) = 0 * limits, signs.nonzero()
+            return theta, pivot, 1 - theta.dot(pull + left)
+        theta, (used,), aim = 0 * limits, signs.nonzero(), pull - signs * limits
         if not used.size or (R := cholesky(gram.take(used, 0).take(used, 1))) is None:
             break
-        theta[used] = dtrtrs(R.T, dtrtrs(R.T, (pull - signs * limits)[used], 1)[0], 1, 1)[0]
+        theta[used] = lapack.dtrtrs(R.T, lapack.dtrtrs(R.T, aim[used], 1)[0], 1, 1)[0]
         pivot = R.diagonal().min() ** 2
     return None
 
 
-def sweep(G: Matrix, prices: Vector, penalties: Vector) -> Matrix | None:
-    """θ for each penalty λ, with thresholds λ × prices, along the lasso's path of bends.
+def sweep(G: Matrix, prices: Vector, penalties: Vector) -> tuple | None:
+    """The same for each penalty λ, with thresholds λ × prices, along the lasso's path of bends.
 
     Between bends the pull on each idle slope, and each slope in use less its signed threshold, is a
     line a − λb. At a bend one enters or leaves, and the sweep operator takes hhᵀ / pivot from G.
     """
-    gram, pull, lowest, bends = G[:-1, :-1], G[-1, :-1], penalties.min(), []
+    gram, pull, lowest, bends, pivot = G[:-1, :-1], G[-1, :-1], penalties.min(), [], 1.0
     H, scaled = np.empty((2, 4 * len(G), len(gram)))  # we keep only each h, and h / pivot
     a, b, signs = lines = np.array([pull, 0 * pull, 0 * pull])
-    for k in range(len(H)):
-        rate = b + (side := np.sign(a)) * prices
-        j = (ends := np.where((side - signs) * a > 10 * BLUR, a / rate, 0)).argmax()
-        bends.append((ends[j], lines.copy()))
-        h = np.subtract(gram[j], scaled[:k, j].dot(H[:k]), out=H[k])
-        if not ends[j] > lowest or abs(pivot := h[j] - 2 * abs(signs[j])) < 1e-7:
+    for k in range(len(H)):  # daxpy(x, y, n, c) adds cx to y in one call, where NumPy needs two
+        rate = blas.daxpy(b, (side := np.sign(a)) * prices)
+        j = int((ends := np.where((side - signs) * a > 10 * BLUR, a / rate, 0.0)).argmax())
+        bends.append((end := ends.item(j), pivot, lines.copy()))
+        h, sign = np.subtract(gram[j], scaled[:k, j].dot(H[:k]), H[k]), signs.item(j)
+        if not end > lowest or abs(pivot := h.item(j) - 2 * abs(sign)) < 1e-7:
             break
-        h[j], b[j], signs[j] = h[j] - 1, 2 * rate[j] - b[j], signs[j] + side[j]
-        a -= a[j] * np.divide(h, pivot, out=scaled[k])
-        b -= rate[j] * scaled[k]
-    ends, lines = map(np.array, zip(*bends, strict=True))
+        h[j], b[j], signs[j] = h[j] - 1, 2 * rate[j] - b[j], sign + side[j]
+        blas.daxpy(np.divide(h, pivot, scaled[k]), a, len(a), -a[j])
+        blas.daxpy(scaled[k], b, len(b), -rate[j])
+    ends, pivots, lines = map(np.array, zip(*bends, strict=True))
     at, limits = (ends[:k] > penalties[:, None]).sum(axis=1), penalties[:, None] * prices
     a, b, signs = lines[at].swapaxes(0, 1)
     theta = (a - penalties[:, None] * b + signs * limits) * (used := signs != 0)
@@ -85,7 +87,8 @@ def sweep(G: Matrix, prices: Vector, penalties: Vector) -> Matrix | None:
     theta += (swept + 2 * gap - gap @ gram) * used  # a Newton step, by the inverse on each line
     left = pull - theta @ gram
     aim = np.where(theta, np.copysign(limits, theta), left.clip(-limits, limits))
-    return theta if np.abs(left - aim).max() <= BLUR else None
+    fit = theta, np.abs(pivots).min(), 1 - theta[-1].dot(pull + left[-1])
+    return fit if np.abs(left - aim).max() <= BLUR else None
 
 
 def slide(pull: Vector, limits: Vector, bend: Callable, rough: Callable) -> Vector | None:

@@ -8,8 +8,7 @@ import numpy as np
 from scipy.linalg import lapack, qr_delete
 from sklearn.exceptions import ConvergenceWarning
 
-from linreg._checks import Matrix, Vector, warn
-from linreg._checks.giants import stop_if_extreme
+from linreg._checks import Matrix, Vector, stop_if_extreme, warn
 from linreg.numerics.basis import DOUBLE
 from linreg.numerics.directions import find_directions
 from linreg.numerics.exact import pair, two_sum
@@ -74,7 +73,7 @@ class LassoPath:
 
     def solve(self, rows: Rows, penalty: float) -> Solution:
         """Refined if rounding may have chosen a zero, or drowned a small term among large ones."""
-        stop_if_extreme(rows, self.factor.lengths, unequal=True)
+        stop_if_extreme(rows, self.factor.lengths, powers_too=True)
         C, spread, limits, z = self.C, self.spread, np.minimum(penalty / self.ceilings, 2), None
         if len(C) >= len(spread) > SMALL and np.mean(np.abs(self.pull) > limits) > 0.6:
             # Most slopes would enter, so sliding may save factoring their columns.
@@ -86,7 +85,7 @@ class LassoPath:
         pivot = pivots.min(where=pivots > 1e-11, initial=1)  # a smaller one marks dependent columns
         left = (self.y - C @ (self.units * z)) / self.y_spread
         typical = rows.typical_y * rows.weight**0.5 / self.y_spread
-        if drowns(z, pivot, left @ left, typical) or self.pull[(limits < 1e-10) & (z == 0)].any():
+        if drowns(typical, z, pivot, left @ left) or self.pull[(limits < 1e-10) & (z == 0)].any():
             return self._refined(rows, penalty)
         return Solution(pair(self.factor.with_intercept(self.units * z)))
 
@@ -95,7 +94,7 @@ class LassoPath:
         factor, first = self.factor, self.factor.basis.first
         theta = pair(factor.with_intercept(self.slopes(np.array([penalty]))[:, 0]))
         for _ in range(4 * MAX_REFINEMENTS):
-            way = pull_of(rows, theta)[0].sum(axis=0)
+            way = pull_of(rows, theta, ridge=0)[0]
             pull = (way[first:] - way[0] * factor.means[:-1]) / self.spread / self.y_spread
             aim = np.sign(self.theta) * (limits := penalty / self.ceilings)  # met, if to rounding
             self.pull, self.residuals[:] = np.where(np.isclose(pull, aim, 4e-15, 0), aim, pull), 0

@@ -1,17 +1,16 @@
 """The direct solution: solve from the factor, estimate the error, and refine if need be."""
 
 import math
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from functools import partial, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from linreg._checks import Matrix, Vector
+from linreg._checks import Matrix, Vector, stop_if_lost
 from linreg.numerics.directions import Directions
 from linreg.numerics.exact import Pair, multiply, pair, split, total, two_sum
 from linreg.numerics.factor import Factor
-from linreg.numerics.linalg import EPSILON, norms, probes
+from linreg.numerics.linalg import EPSILON, SMALL, norms, probes
 from linreg.numerics.rows import Rows
 
 CHEAP_VALUES = 20_000  # a table this small is refined to the last digit
@@ -38,16 +37,23 @@ def solve(factor: Factor, directions: Directions, rows: Rows | None, penalty: fl
 
     For ridge, `factor` must already hold the rows that stand for the `penalty`.
     """
-    W, A, y = directions.W, factor.R[:, :-1], factor.R[:, -1]
-    start = W @ directions.coordinates(y)
+    W, A, y, basis = directions.W, factor.R[:, :-1], factor.R[:, -1], factor.basis
+    start, length = W @ directions.coordinates(y), factor.lengths[-1]
+    cheap, gain = factor.n_rows * (basis.size + 1) <= CHEAP_VALUES, factor.condition / basis.size
+    # Most small tables are so tame that one step in long double leaves every digit right.
+    if rows and cheap and basis.size <= SMALL and gain < 100 and length < 1e3 * abs(y[-1]):
+        blur = EXTENDED * gain * length * factor.rounding / 1e-15
+        if not np.count_nonzero(blur * norms(basis.unshift(W), axis=1) > basis.sizes(start)):
+            way, cost = pull_of(rows, pair(start), penalty, np.longdouble)
+            return Solution(two_sum(start, W.dot(way.dot(W))), cost, refinements=1)
     start += W @ directions.coordinates(y - A @ start)  # multiplying by an inverse is sloppy
     theta, squared_error = pair(start), float((residuals := y - A.dot(start)).dot(residuals))
     forecast = _Forecast(factor, W, start, squared_error, penalty)
-    goal, error, last_length = EPSILON if forecast.cheap else MAX_ERROR, forecast.error, np.inf
+    goal, error, last_length = EPSILON if cheap else MAX_ERROR, forecast.error, np.inf
     for count in range(MAX_REFINEMENTS + 1):  # Newton steps, from the rows
-        sizes = factor.basis.sizes(theta.high)
+        sizes = basis.sizes(theta.high)
         allowed = np.where(sizes, goal * sizes + forecast.floor, np.inf)  # an exact 0 has no error
-        may_stop = count or (forecast.cost_is_good and not forecast.cheap)
+        may_stop = count or (forecast.cost_is_good and not cheap)
         if not rows or count == MAX_REFINEMENTS or (may_stop and (error <= allowed).all()):
             break
         way, before = _downhill(rows, theta, penalty, forecast, allowed / 2)
@@ -56,7 +62,11 @@ def solve(factor: Factor, directions: Directions, rows: Rows | None, penalty: fl
         theta, last_length = two_sum(theta.high, theta.low + W @ step), length
         squared_error = max(before - length * length, 0)
         error = forecast.sensitivity * (2 * length * min(forecast.shrinkage, 1))
-    return Solution(theta, squared_error, forecast.digits(error, sizes), count)
+    # A penalty that is lost in the rounding of dependent columns cannot choose among them.
+    dependent = (directions.undetermined & ~directions.constant).any()
+    digits = 0 if penalty and dependent else forecast.digits(error + forecast.floor, sizes)
+    stop_if_lost(rows, factor.lengths, dependent or digits < 9)
+    return Solution(theta, squared_error, digits, count)
 
 
 class _Forecast:
@@ -78,14 +88,11 @@ class _Forecast:
         # A step in plain float64 rounds each residual, but its long sums hold nothing larger.
         self.plain_error = EPSILON / 2 * in_y + unit * in_sums
         self.cost_is_good = ridge or unit * size * size * factor.squared <= MAX_COST_ERROR * cost
-        self.cheap = factor.n_rows * (basis.size + 1) <= CHEAP_VALUES
         self.floor = PAIR_ROUNDING * in_y
         # The share of a correction that is itself in error.
         self.shrinkage = unit * np.vdot(spill, spill) ** (1 if factor.squared else 0.5)
 
     def digits(self, error: Vector, sizes: Vector) -> float:
-        if ((error := error + self.floor) <= MAX_ERROR * sizes).all():
-            return np.inf
         # Pass over an error that moves the fit by far less than y's own rounding. A parameter that
         # may be zero has no digits to count, so its error need only be small.
         harmless = np.where(sizes <= 10 * error, MAX_ERROR, EPSILON / 100) * self.factor.typical
@@ -94,34 +101,28 @@ class _Forecast:
 
 
 def _downhill(rows: Rows, theta: Pair, penalty: float, forecast: _Forecast, room: Vector) -> tuple:
-    """Aᵀ(y − Aθ) − λθ and ‖y − Aθ‖², in the cheapest arithmetic whose error θ has room for."""
-    factor, basis, first = forecast.factor, rows.basis, rows.basis.first
-    share = (room / (forecast.plain_error + 1e-300)).min() if forecast.cost_is_good else 0
-    kind = float if share >= 1 else np.longdouble if forecast.cheap and share >= EXTENDED else None
-    if quick := basis.plain and not kind:  # bound the lengths before the shift and the weights
+    """`pull_of`, in the cheapest arithmetic whose error θ has room for."""
+    factor, basis = forecast.factor, rows.basis
+    if forecast.cost_is_good and (forecast.plain_error <= room).all():
+        return pull_of(rows, theta, penalty, float)
+    if basis.plain:  # bound the lengths before the shift and the weights
         w = np.ones(1) if rows.weights is None else rows.weights[rows.weights > 0]
         lengths = (factor.lengths + abs(basis.block_offset) * factor.weight**0.5) / w.min() ** 0.5
         blur = 4 * 2.0**-HALF * (len(rows) * w.max()) ** 0.5 * lengths
         share = min((room / (forecast.error + 1e-300)).min(), 0.5)
-        quick = (blur <= share * factor.lengths)[factor.lengths > 0].all()
-    work = partial(_plainly, kind) if kind else partial(_quickly, lengths) if quick else _exactly
-    at = basis.unshift_exactly(theta) if quick else theta
-    (high, low), squares = pull_of(rows, at, work, copies=1 if kind else 2)
-    if penalty:
-        slopes = np.ldexp(np.array(theta, kind)[:, first:], -basis.slope_exponents)
-        pull = slopes * penalty if kind else multiply(Pair(*slopes), pair(np.array(penalty)))
-        pull = np.ldexp(pull, -basis.slope_exponents)
-        high[first:], low[first:] = high[first:] - pull[0], low[first:] - pull[1]
-    way = (high + low).astype(float)
-    return way - basis.block_offset[:-1] * way[0] if quick else way, squares
+        if (blur <= share * factor.lengths)[factor.lengths > 0].all():
+            at, work = basis.unshift_exactly(theta), partial(_quickly, lengths)
+            way, squares = pull_of(rows, at, penalty, work=work)
+            return way - basis.block_offset[:-1] * way[0], squares
+    return pull_of(rows, theta, penalty)
 
 
 def _plainly(kind: type, block: Rows, mix: Pair) -> tuple[Pair, float]:
-    """Aᵀr and rᵀr for the residuals r = A × mix."""
+    """Aᵀr and rᵀr for the residuals r = A × mix. Sums over short runs gather less rounding."""
     A = block.A if kind is float else block.columns(kind=kind)
-    residuals = A.dot(np.add(*mix, dtype=kind))
-    twice = np.array([residuals] * 2)  # BLAS adds up a matrix product in shorter, safer runs
-    return pair(twice.dot(A)[0]), float(residuals.dot(residuals))
+    residuals, runs = A.dot(np.add(*mix, dtype=kind)), range(0, len(A), 512)
+    sums = reduce(np.add, (residuals[i : i + 512].dot(A[i : i + 512]) for i in runs))
+    return pair(sums), float(residuals.dot(residuals))
 
 
 def _exactly(block: Rows, mix: Pair) -> tuple[Pair, float]:
@@ -149,9 +150,15 @@ def _quickly(lengths: Vector, block: Rows, mix: Pair) -> tuple[Pair, float]:
     return Pair(*(units * sums)), float((residuals.high + residuals.low) @ weighted)
 
 
-def pull_of(rows: Rows, theta: Pair, work: Callable = _exactly, copies: int = 2) -> tuple:
-    """Aᵀ(y − Aθ) in two parts, and ‖y − Aθ‖², from `work` on each block."""
+def pull_of(rows: Rows, theta: Pair, ridge: float, kind: Any = None, work: Any = _exactly) -> tuple:
+    """Aᵀ(y − Aθ) − λθ and ‖y − Aθ‖², in one `kind` of float or else by `work` on each block."""
     mix = Pair(np.concatenate([-theta.high, [1.0]]), np.concatenate([-theta.low, [0.0]]))
-    parts, squares = zip(*rows.map(partial(work, mix=mix), copies=copies), strict=True)
-    sums = total(Pair(*np.swapaxes(parts, 0, 1))) if parts[1:] else parts[0]
-    return np.array(sums)[:, :-1], sum(squares)
+    work = partial(_plainly, kind) if kind else work
+    parts, squares = zip(*rows.map(partial(work, mix=mix)), strict=True)
+    sums = np.array(total(Pair(*np.swapaxes(parts, 0, 1))) if parts[1:] else parts[0])
+    if ridge:
+        first, powers = rows.basis.first, -rows.basis.slope_exponents
+        slopes = np.ldexp(np.array(theta, kind)[:, first:], powers)
+        pull = slopes * ridge if kind else multiply(Pair(*slopes), pair(np.array(ridge)))
+        sums[:, first:-1] -= np.ldexp(pull, powers)
+    return (sums[0, :-1] + sums[1, :-1]).astype(float), sum(squares)

@@ -24,9 +24,9 @@ def norms(A: Matrix, axis: int = 0) -> Vector:
     """The length of each column, or row, even where its square would overflow or underflow."""
     if A.size < 300:
         return np.hypot.reduce(A, axis=axis, initial=0.0)  # type: ignore[return-value]
-    lengths = np.sqrt(squared_lengths(rows := np.atleast_2d(A if axis else A.T)))
-    doubtful = (lengths < 1e-140) | np.isinf(lengths)
-    lengths[doubtful] = np.hypot.reduce(rows[doubtful], axis=1)  # safe, but slow
+    lengths = np.sqrt(squared_lengths(rows := A if axis else A.T.reshape(-1, len(A))))
+    if np.count_nonzero(doubtful := (lengths < 1e-140) | np.isinf(lengths)):
+        lengths[doubtful] = np.hypot.reduce(rows[doubtful], axis=1)  # safe, but slow
     return lengths if A.ndim > 1 else lengths[0]
 
 
@@ -38,6 +38,8 @@ def probes(n: int) -> Matrix:
 
 def cholesky(gram: Matrix) -> Matrix | None:
     """The upper triangular R with RᵀR = gram, or None if rounding leaves none."""
+    if len(gram) <= SMALL:
+        return None if (found := lapack.dpotrf(gram.T, lower=1))[1] else found[0].T
     try:
         return np.asarray(np.linalg.cholesky(gram.T).T)  # LAPACK's own order saves a slow copy
     except np.linalg.LinAlgError:

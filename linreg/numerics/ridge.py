@@ -33,10 +33,7 @@ def solve_ridge(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
         if excess < 1e5 or rows.basis.size > MAX_SQUARE:
             return Solution(pair(factor.with_intercept(slopes)), digits=15 - np.log10(excess))
     directions = find_directions(factor := factorize(rows, penalty), precision=0)
-    solution = solve(factor, directions, rows, penalty)
-    # A penalty that is lost in the rounding of dependent columns cannot choose among them.
-    lost = (directions.undetermined & ~directions.constant).any()
-    return solution._replace(digits=0) if lost else solution
+    return solve(factor, directions, rows, penalty)
 
 
 def _by_dual_form(factor: Factor, penalty: float) -> Vector | None:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, cached_property, partial, reduce
+from functools import cache, cached_property, reduce
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +17,7 @@ from linreg.numerics.basis import Basis, dense, sample_rows
 BLOCK_VALUES = 2**18
 MAX_BLOCK_ROWS = 8192
 THREADED_VALUES = 1_500_000  # fewer are done before threads would pay for themselves
-MANY_COLUMNS = 400  # with more, all their products cost more than a search among the rows
+MANY_COLUMNS = 400  # with more, all their products cost more than a whole path from the rows
 MAX_DENSITY = 0.05  # a sparse table with more is multiplied faster as dense blocks
 
 _blas = cache(lambda: ThreadpoolController().select(user_api="blas"))
@@ -35,7 +35,7 @@ class Rows:
 
     def __post_init__(self) -> None:
         self.is_sparse = self.basis.plain and self.X.size < MAX_DENSITY * math.prod(self.X.shape)
-        self.narrow = self.basis.size <= max(MANY_COLUMNS, len(self.y) / 8)  # so AᵀA is cheap
+        self.narrow = self.basis.size <= max(256, len(self.y) / 8)  # so AᵀA pays for one lasso
         self.weight = len(self.y) if self.weights is None else float(self.weights.sum())
         length = 1 if self.is_sparse else _block_length(self.basis.size + 1, tall=True)
         self.n_blocks = -(-len(self.y) // length)  # the parts that are added up to make `products`
@@ -49,11 +49,10 @@ class Rows:
 
     @property
     def typical_y(self) -> float:
-        """A geometric mean of y's distance from 0 or from its shift, whichever is nearer."""
-        y = self.y[sample_rows(len(self.y), self.weights, 64)]
-        sizes = np.minimum(np.abs(y), np.abs(y - self.basis.shift[-1]))
-        powers = np.log2(sizes[sizes.nonzero()]).tolist()
-        return 2 ** (sum(powers) / len(powers) - self.basis.y_exponent) if powers else np.inf
+        """A lower quartile of y's distance from 0 or from its shift, whichever is nearer."""
+        ys, shift = self.y[sample_rows(len(self), self.weights, 16)], float(self.basis.shift[-1])
+        sizes = sorted(min(abs(y), abs(y - shift)) for y in ys.tolist() if y and y != shift)
+        return sizes[len(sizes) // 4] * 2.0**-self.basis.y_exponent if sizes else np.inf
 
     def columns(self, keep_sparse: bool = False, kind: type = float) -> Matrix:
         """A = [1, u…, y], each row times the root of its weight."""
@@ -79,9 +78,9 @@ class Rows:
             return product(self.columns(keep_sparse=True))
         return reduce(np.add, self.map(lambda block: product(block.A), tall=True))
 
-    def map(self, work: Callable, tall: bool = False, copies: int = 1) -> Iterable:
+    def map(self, work: Callable, tall: bool = False) -> Iterable:
         """The result of `work` on each block in turn. A tall block is larger than its factor."""
-        if len(self) <= _block_length(width := copies * (self.basis.size + 1), tall):
+        if len(self) <= _block_length(width := self.basis.size + 1, tall):
             return [work(self)]
         return map_blocks(lambda i: work(self[i]), len(self), width, tall)
 
@@ -100,8 +99,7 @@ def map_blocks(work: Callable, n_rows: int, width: int, tall: bool = False) -> I
     try:
         # BLAS shares out one narrow block badly, so its threads each take whole blocks instead.
         count = min((library["num_threads"] for library in _blas().info()), default=1)
-        quiet = partial(np.seterr, **np.geterr())  # a new thread would forget what to ignore
-        with _blas().limit(limits=1), ThreadPoolExecutor(count, initializer=quiet) as pool:
-            yield from pool.map(work, blocks)
+        with _blas().limit(limits=1), ThreadPoolExecutor(count) as pool:
+            yield from pool.map(np.errstate(**np.geterr())(work), blocks)  # or threads would warn
     finally:
         _borrowing.release()

@@ -229,6 +229,20 @@ def test_small_fits_are_exact(extended, seed, degree, intercept, weighted, gap):
     assert digits(theta_of(model), exact_fit(X, y, degree, intercept, weights=weights)) >= 14
 
 
+@pytest.mark.parametrize("times", [1, 150])
+@pytest.mark.parametrize("place", [0, 2], ids=["intercept", "slope"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_small_table_keeps_the_last_digit_of_a_dwindling_coefficient(seed, place, times):
+    """On the way down, one step in long double stops being enough."""
+    X, y = noisy_plane(m=20, seed=seed)
+    column = X[:, place - 1] if place else 1
+    y -= column * exact_fit(X, y)[place]
+    for size in np.geomspace(1, 1e-7, 22):
+        target = y + size * column
+        model = LinearRegression().fit(X.repeat(times, axis=0), target.repeat(times))
+        assert digits(theta_of(model), exact_fit(X, target)) == 15
+
+
 @pytest.mark.skipif(least_squares.EXTENDED == 1, reason="needs x86's long double")
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("penalty", [0, 7])

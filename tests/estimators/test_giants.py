@@ -114,12 +114,38 @@ def test_high_powers_are_not_taken_for_codes(n_rows):
     assert linreg.r_squared(prices, X @ theta) > 0.1
 
 
-@pytest.mark.parametrize("name", ["Lasso", "LassoCV with penalties", "lasso"])
-def test_the_lasso_refuses_unequal_giants_too(name):
+@pytest.mark.parametrize("name", FITS)
+@pytest.mark.parametrize("factor", [1e18, 1e30, 1e120])
+@pytest.mark.parametrize("row", [0, 7])
+def test_unequal_giants_are_named_too(name, factor, row):
     X, y = noisy_plane()
+    X[row] *= factor
+    with pytest.raises(ValueError, match=f"Row {row} of X"):
+        FITS[name](X, y)
+
+
+@pytest.mark.parametrize("model", [LinearRegression(), Ridge(), Lasso(0.01)])
+def test_unequal_giants_are_named_in_a_wide_table(model):
+    X, y = noisy_plane(m=20, n=100)
     X[7] *= 1e20
     with pytest.raises(ValueError, match="Row 7 of X"):
-        FITS[name](X, y)
+        model.fit(X, y)
+
+
+@pytest.mark.parametrize("model", [LinearRegression(), Ridge(), Lasso()])
+def test_powers_of_an_outlier_are_refused_where_they_drown_the_other_rows(model):
+    x, y = np.linspace(1, 2, 40), np.sin(np.arange(40))
+    x[5] = 1e4
+    powers = linreg.polynomial_features(x, 8)
+    with pytest.raises(ValueError, match="Row 5 of X"):
+        model.fit(powers, y)
+
+
+def test_unequal_giants_that_do_no_harm_are_fitted():
+    X, y = noisy_plane()
+    X *= 1e-20
+    X[7] = 1, 2, 3
+    assert digits(Ridge().fit(X, y).coef_, exact_fit(X, y, penalty=1)[1:]) > 10
 
 
 @pytest.mark.parametrize("giant", [1e160, 1e250])

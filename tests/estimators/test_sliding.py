@@ -8,6 +8,7 @@ from sklearn import linear_model
 
 from linreg import Lasso, LassoCV
 from linreg.numerics import iteration, lasso
+from tests.estimators.oracle import digits, exact_lasso
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -76,9 +77,20 @@ def test_a_sweep_follows_slopes_that_leave_again(arrivals, monkeypatch, kind, se
     X *= 10 ** rng.uniform(-2, 2, 12) if kind == "units" else 1
     penalties = rng.permutation(np.geomspace(1e-4, 100, 15))
     errors = LassoCV(penalties, cv=3).fit(X, y).cv_errors_
-    assert arrivals[:-1] == [True] * 3  # the last is the final fit's leap
+    assert arrivals[:3] == [True] * 3  # the rest belong to the final fit
     monkeypatch.setattr(iteration, "sweep", lambda *_: None)
     assert_allclose(errors, LassoCV(penalties, cv=3).fit(X, y).cv_errors_, rtol=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("kind", ["wide", "dummies"])
+def test_a_sweep_fits_one_penalty_where_no_leap_can(arrivals, kind, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((12, 25)) if kind == "wide" else np.eye(5)[np.arange(43) % 5]
+    y = 10 * X[:, :5] @ rng.standard_normal(5) + rng.standard_normal(len(X))
+    coef = Lasso(0.02).fit(X, y).coef_
+    assert arrivals == ([True] if kind == "wide" else [False, True])
+    assert digits(coef, exact_lasso(X, y, 0.02, guess=np.sign(coef))) > 11
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
@@ -98,4 +110,5 @@ def test_a_hard_table_gets_the_active_sets_answer(monkeypatch, form, kind):
     ours = Lasso(1e-3).fit(form(X), y).coef_
     monkeypatch.setattr(lasso, "slide", lambda *_: None)
     monkeypatch.setattr(iteration, "leap", lambda *_: None)
+    monkeypatch.setattr(iteration, "sweep", lambda *_: None)
     assert_allclose(ours, Lasso(1e-3).fit(X, y).coef_, rtol=1e-9)
