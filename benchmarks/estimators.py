@@ -219,8 +219,8 @@ def other_tables() -> Iterator[Job]:
     # A penalty of 0.1 leaves that sparse table no slope at all. This one leaves a third of them.
     ours, theirs = linreg.Lasso(1e-3).fit, peer.Lasso(1e-3).fit
     yield Job("sparse 6,000 × 3,000, penalty 0.001: Lasso", scattered, ours, theirs, objective)
-    middling = product([(150, 30), (500, 100), (2_000, 200)], ["mixed", "few"], pairs().items())
-    for (m, n), kind, (name, sides) in middling:
+    middling = [(150, 30), (500, 100), (2_000, 200), (1_000, 300), (130, 250)]
+    for (m, n), kind, (name, sides) in product(middling, ["mixed", "few"], pairs().items()):
         yield Job(f"middling {m:,} × {n}, {kind}: {name}", partial(table, m, n, kind), *sides)
     shapes = [(100, 3), (400, 10), (150, 30), (5_000, 30), (60, 200), (130, 250)]
     for (m, n), name in product(shapes, ["RidgeCV", "LassoCV"]):

@@ -26,7 +26,7 @@ def refuse_giants(
             f"Row {row} of X holds {X[row, first]:.3g} in column {names[first]!r} and "
             f"{X[row, second]:.3g} in column {names[second]!r}. That is over {gap:.0e} times "
             "further out than usual, so rounding would drown the other rows. If these are codes "
-            "for missing values, drop such rows or fill them in first."
+            "for missing values, drop such rows or fill them in first. If powers, use fewer."
         )
 
 

@@ -54,7 +54,7 @@ class _CrossValidated(_Penalized):
         else:
             errors = np.mean([self._errors(*pair, penalties) for pair in self._folds(rows)], axis=0)
         self.penalties_, self.cv_errors_ = penalties, np.ldexp(errors, 2 * rows.basis.y_exponent)
-        self.penalty_ = float(penalties[~(errors > errors.min())].max())  # NaN fails in the fit
+        self.penalty_ = float(penalties[~(errors > errors.min() * (1 + 1e-13))].max())  # or a tie
         super()._fit(rows, self.penalty_, path and path.factor)
 
     def _errors(self, train: Rows, test: Rows, penalties: Vector) -> Vector:

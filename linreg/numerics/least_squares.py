@@ -38,11 +38,12 @@ def solve(factor: Factor, directions: Directions, rows: Rows | None, penalty: fl
     For ridge, `factor` must already hold the rows that stand for the `penalty`.
     """
     W, A, y, basis = directions.W, factor.R[:, :-1], factor.R[:, -1], factor.basis
-    start, length = W @ directions.coordinates(y), factor.lengths[-1]
+    start, y_norm = W @ directions.coordinates(y), factor.lengths[-1]
     cheap, gain = factor.n_rows * (basis.size + 1) <= CHEAP_VALUES, factor.condition / basis.size
     # Most small tables are so tame that one step in long double leaves every digit right.
-    if rows and cheap and basis.size <= SMALL and gain < 100 and length < 1e3 * abs(y[-1]):
-        blur = EXTENDED * gain * length * factor.rounding / 1e-15
+    if rows and cheap and basis.size <= SMALL and gain < 100 and y_norm < 1e3 * abs(y[-1]):
+        # Its rounding acts like this change in y, counted in last places of float64.
+        blur = EXTENDED * gain * y_norm * factor.rounding / 1e-15
         if not np.count_nonzero(blur * norms(basis.unshift(W), axis=1) > basis.sizes(start)):
             way, cost = pull_of(rows, pair(start), penalty, np.longdouble)
             return Solution(two_sum(start, W.dot(way.dot(W))), cost, refinements=1)

@@ -504,3 +504,19 @@ def test_a_search_names_a_gap_that_only_test_rows_hold(search, row):
     X[row, 1] = np.nan
     with pytest.raises(ValueError, match=f"Column 1 of X holds NaN .* in row {row}"):
         search([0.1, 1], cv=[(np.arange(1, 50), [0, 55])]).fit(X, y)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_wide_ridge_fits_one_row_and_prints_nothing(capfd, intercept):
+    x = np.arange(70.0)
+    model = Ridge(2, intercept).fit([x], [5])
+    assert_allclose(model.coef_, 0 if intercept else 5 * x / (x @ x + 2))
+    assert model.intercept_ == 5 * intercept
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_rounding_does_not_break_a_tie(seed):
+    """With one of two rows left out, every penalty predicts the other row's y."""
+    X, y = noisy_plane(m=2, n=5, seed=seed)
+    assert RidgeCV(np.geomspace(0.01, 100, 30)).fit(X, y).penalty_ == 100
