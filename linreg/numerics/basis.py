@@ -38,9 +38,7 @@ class Basis:
         self.exponent = np.frexp(np.where(self.reach, self.reach, self.shift))[1]
         self.exponent[np.abs(self.exponent) <= self.safe_exponent] = 0
         self.slope_exponents, self.y_exponent = self.exponent[:-1], int(self.exponent[-1])
-        self.plain = not np.count_nonzero(
-            self.exponent
-        )  # u is just x − shift, which allows short cuts
+        self.plain = not np.count_nonzero(self.exponent)  # u is just x − shift, so short cuts apply
         self.offset = np.ldexp(self.shift, -self.exponent)  # the shift in the units of u
         self.block_offset = np.concatenate([np.zeros(self.first), self.offset])
 

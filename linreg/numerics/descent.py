@@ -24,7 +24,7 @@ from linreg.numerics.rows import Rows
 
 
 class Descent:
-    """A walk in the slopes of the z-scores. `how` is the model, for its settings."""
+    """A walk in the z-scores' slopes; centring settles the intercept. `how` has the settings."""
 
     def __init__(self, factor: Factor, directions: Directions, bottom: Solution, how: Any) -> None:
         self.factor, self.bottom, first = factor, bottom, factor.basis.first

@@ -24,7 +24,7 @@ def norms(A: Matrix, axis: int = 0) -> Vector:
     """The length of each column, or row, even where its square would overflow or underflow."""
     if A.size < 300:
         return np.hypot.reduce(A, axis=axis, initial=0.0)  # type: ignore[return-value]
-    lengths = np.sqrt(squared_lengths(rows := A if axis else A.T.reshape(-1, len(A))))
+    lengths = np.sqrt(squared_lengths(rows := np.atleast_2d(A if axis else A.T)))
     if np.count_nonzero(doubtful := (lengths < 1e-140) | np.isinf(lengths)):
         lengths[doubtful] = np.hypot.reduce(rows[doubtful], axis=1)  # safe, but slow
     return lengths if A.ndim > 1 else lengths[0]
@@ -68,6 +68,8 @@ def reflect(A: Matrix, column: Vector) -> Matrix:
 
 def invert(R: Matrix) -> Matrix:
     """The inverse of an upper triangular matrix. A large one can only be multiplied by."""
+    if not len(R):  # LAPACK would print an error
+        return R
     return lapack.dtrtri(R.T, lower=1)[0].T if len(R) <= SMALL else _Inverse(R)  # type: ignore[return-value]
 
 

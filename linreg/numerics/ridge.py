@@ -38,8 +38,8 @@ def solve_ridge(rows: Rows, penalty: float, factor: Factor | None) -> Solution:
 
 def _by_dual_form(factor: Factor, penalty: float) -> Vector | None:
     """The slopes Cᵀa, where (CCᵀ + λI)a = y, or None if CCᵀ has lost too much."""
-    (C, y), usable = factor.centered, factor.basis.plain and len(factor.R) > 1
-    if not usable or (R := cholesky(factor.kernel + penalty * np.eye(len(C)))) is None:
+    C, y = factor.centered
+    if not factor.basis.plain or (R := cholesky(factor.kernel + penalty * np.eye(len(C)))) is None:
         return None
     W, dual, slopes = linalg.invert(R), np.zeros(len(C)), np.zeros(C.shape[1])
     for _ in range(8):  # each step mends what the rounding of CCᵀ spoiled in the last

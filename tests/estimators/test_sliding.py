@@ -77,7 +77,8 @@ def test_a_sweep_follows_slopes_that_leave_again(arrivals, monkeypatch, kind, se
     X *= 10 ** rng.uniform(-2, 2, 12) if kind == "units" else 1
     penalties = rng.permutation(np.geomspace(1e-4, 100, 15))
     errors = LassoCV(penalties, cv=3).fit(X, y).cv_errors_
-    assert arrivals[:3] == [True] * 3  # the rest belong to the final fit
+    assert arrivals[:3] == [True] * 3
+    assert len(arrivals) == 4 + (kind == "twins")  # the final fit's leap, which twins defeat
     monkeypatch.setattr(iteration, "sweep", lambda *_: None)
     assert_allclose(errors, LassoCV(penalties, cv=3).fit(X, y).cv_errors_, rtol=1e-10)
 
